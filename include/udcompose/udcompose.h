@@ -1,0 +1,226 @@
+/* udcompose: compose, check and read back the user data of a Kubernetes node or cloud VM.
+ *
+ * The library never prints, exits or keeps global state. Threads may share a layout or values
+ * that none of them changes. Texts and paths are UTF-8, and are copied by the call that takes
+ * them. Files are read when a layout is planned or rendered, so that all findings come in one
+ * result; the path "-" is standard input. */
+#ifndef UDCOMPOSE_H
+#define UDCOMPOSE_H
+
+#include <stddef.h>
+
+#if defined(_WIN32) && defined(UD_BUILDING_SHARED)
+#define UD_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define UD_API __attribute__((visibility("default")))
+#else
+#define UD_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ud_layout ud_layout;
+typedef struct ud_values ud_values;
+typedef struct ud_result ud_result;
+
+/* These are also the exit statuses of the command. */
+typedef enum {
+    UD_OK = 0,
+    UD_INVALID = 1,
+    UD_USAGE = 2,
+    UD_IO = 3,
+    UD_DIFFERENT = 4,
+    UD_NO_MEMORY = 5
+} ud_status;
+
+typedef enum { UD_SLOT_PRE = 0, UD_SLOT_NODE_CONFIG = 1, UD_SLOT_POST = 2 } ud_slot;
+
+UD_API const char *ud_version(void);
+/* The releases of nodeadm, the kubelet and cloud-init that the checks describe, one a line. */
+UD_API const char *ud_schema_versions(void);
+/* The names that UD_OPTION_TARGET takes; NULL past the last. */
+UD_API const char *ud_target_name(size_t index);
+
+/* ---- Layouts ---- */
+
+/* Each takes the text that the flag of the same name takes. Switches take "true" or "false". */
+typedef enum {
+    UD_OPTION_TARGET = 0,
+    UD_OPTION_VIA = 1,
+    UD_OPTION_STRICT = 2,
+    UD_OPTION_ALLOW = 3, /* adds a code each time */
+    UD_OPTION_GROUP = 4,
+    UD_OPTION_CLUSTER_FILE = 5,
+    UD_OPTION_CLUSTER_NAME = 6,
+    UD_OPTION_CLUSTER_ENDPOINT = 7,
+    UD_OPTION_CLUSTER_CA = 8,
+    UD_OPTION_CLUSTER_CIDR = 9,
+    UD_OPTION_BOOTSTRAP_ARG = 10, /* adds an argument each time */
+    UD_OPTION_GZIP = 11,
+    UD_OPTION_BASE64 = 12,
+    UD_OPTION_BOUNDARY = 13,
+    UD_OPTION_MAX_SIZE = 14,
+    /* Planning and rendering fail unless ud_result_layout_sha256() would give this text. */
+    UD_OPTION_EXPECT = 15
+} ud_option;
+
+typedef enum {
+    UD_PART_TYPE = 0,
+    UD_PART_NAME = 1,
+    UD_PART_MERGE_TYPE = 2,
+    UD_PART_LITERAL = 3,
+    UD_PART_SENSITIVE = 4
+} ud_part_option;
+
+UD_API ud_status ud_layout_new(ud_layout **out);
+UD_API void ud_layout_free(ud_layout *layout);
+
+/* Overrides the manifest's setting. UD_USAGE: `text` is not one that the option takes. */
+UD_API ud_status ud_layout_set(ud_layout *layout, ud_option option, const char *text);
+
+/* A layout has at most one manifest; its parts come before those added by the calls below.
+ * The paths in a manifest given as text are relative to the working directory, and findings
+ * count lines from the start of each part. */
+UD_API ud_status ud_layout_set_manifest_file(ud_layout *layout, const char *path);
+UD_API ud_status ud_layout_set_manifest_text(ud_layout *layout, const char *origin,
+                                             const char *text, size_t size);
+
+/* Each appends a part to `slot`. `origin` names it in findings. */
+UD_API ud_status ud_layout_add_file(ud_layout *layout, ud_slot slot, const char *path);
+UD_API ud_status ud_layout_add_text(ud_layout *layout, ud_slot slot, const char *origin,
+                                    const char *text, size_t size);
+/* The part's whole content is the value `name`. */
+UD_API ud_status ud_layout_add_value(ud_layout *layout, ud_slot slot, const char *name);
+/* Describes the part added last. UD_USAGE: there is none. */
+UD_API ud_status ud_layout_set_part(ud_layout *layout, ud_part_option option, const char *text);
+
+/* ---- Values ---- */
+
+UD_API ud_status ud_values_new(ud_values **out);
+UD_API void ud_values_free(ud_values *values);
+
+/* A later call wins over an earlier one. A dot in `name` reaches into a map.
+ * UD_USAGE: no placeholder could have that name. */
+UD_API ud_status ud_values_set(ud_values *values, const char *name, const char *text, size_t size);
+UD_API ud_status ud_values_set_file(ud_values *values, const char *name, const char *path);
+UD_API ud_status ud_values_set_env(ud_values *values, const char *name, const char *variable);
+/* Each adds a JSON or YAML map of values. */
+UD_API ud_status ud_values_add_file(ud_values *values, const char *path);
+UD_API ud_status ud_values_add_text(ud_values *values, const char *origin, const char *text,
+                                    size_t size);
+
+/* ---- Composing ----
+ *
+ * Every call that takes `ud_result **out` leaves its findings there, whatever the status; free
+ * it with ud_result_free(). On UD_NO_MEMORY it is NULL, which every ud_result_ function takes.
+ * A result does not depend on the layout, values or inputs that it came from. */
+
+/* Checks all that is known without values. The result lists parts and the values needed. */
+UD_API ud_status ud_layout_plan(ud_result **out, const ud_layout *layout);
+/* As ud_layout_plan(), without the rules that need the whole document. */
+UD_API ud_status ud_layout_check_parts(ud_result **out, const ud_layout *layout);
+/* Fills `layout` with `values` (NULL: none). Unless the status is UD_OK, there is no user data. */
+UD_API ud_status ud_layout_render(ud_result **out, const ud_layout *layout,
+                                  const ud_values *values);
+
+/* ---- Reading back ----
+ *
+ * `options` (NULL: none) gives the target, via, strict, allow and max-size. */
+
+/* With `data` NULL, the file `name` is read. */
+typedef struct {
+    const char *name;
+    const char *data;
+    size_t size;
+} ud_input;
+
+UD_API ud_status ud_check(ud_result **out, const ud_layout *options, const ud_input *inputs,
+                          size_t count);
+UD_API ud_status ud_inspect(ud_result **out, const ud_layout *options, const ud_input *input);
+/* Writes the parts and udcompose.yaml into `directory`: all of them, or none. */
+UD_API ud_status ud_extract(ud_result **out, const ud_layout *options, const ud_input *input,
+                            const char *directory, int overwrite);
+UD_API ud_status ud_explain(ud_result **out, const ud_layout *options, const ud_input *input);
+/* Placeholders without a value are shown as they stand. */
+UD_API ud_status ud_layout_explain(ud_result **out, const ud_layout *layout,
+                                   const ud_values *values);
+/* Both give UD_DIFFERENT when bytes differ. `plan` is the output of `terraform show -json`. */
+UD_API ud_status ud_diff(ud_result **out, const ud_layout *options, const ud_input *before,
+                         const ud_input *after);
+UD_API ud_status ud_diff_plan(ud_result **out, const ud_layout *options, const ud_input *plan);
+
+/* ---- Results ----
+ *
+ * What these return belongs to the result. Past the last index they return NULL or 0. */
+
+UD_API void ud_result_free(ud_result *result);
+
+typedef enum { UD_WARNING = 0, UD_ERROR = 1 } ud_severity;
+
+/* Only the library makes these, so later releases may add members at the end. Every text is
+ * valid UTF-8 without control characters, and none holds a value. */
+typedef struct {
+    ud_severity severity;
+    const char *code;
+    const char *file;
+    size_t line;   /* from 1; 0 when the finding is about the whole file */
+    size_t column; /* from 1, in characters */
+    const char *message;
+    const char *help;    /* may have several lines */
+    const char *excerpt; /* the source line or a piece of it; NULL when that is secret */
+    size_t caret;        /* the characters of `excerpt` that come before the place */
+} ud_finding;
+
+UD_API size_t ud_result_finding_count(const ud_result *result);
+UD_API const ud_finding *ud_result_finding(const ud_result *result, size_t index);
+
+/* What plan, inspect, extract, explain, diff or a golden mismatch has to tell a person. */
+UD_API const char *ud_result_report(const ud_result *result);
+/* The same with the findings, as one JSON object. */
+UD_API ud_status ud_result_json(const char **out, ud_result *result);
+
+UD_API size_t ud_result_value_count(const ud_result *result);
+UD_API const char *ud_result_value_name(const ud_result *result, size_t index);
+/* A digest of all that decides the bytes, except the values. */
+UD_API const char *ud_result_layout_sha256(const ud_result *result);
+
+/* A layout with groups gives a document for each, unless UD_OPTION_GROUP picks one. */
+UD_API size_t ud_result_group_count(const ud_result *result);
+UD_API const char *ud_result_group_name(const ud_result *result, size_t index);
+/* Makes the functions below describe that group's document; at first they describe group 0's. */
+UD_API ud_status ud_result_select_group(ud_result *result, size_t index);
+
+typedef enum {
+    UD_FORM_OUTPUT = 0, /* UD_FORM_BASE64 if the layout asks for it, else UD_FORM_BYTES */
+    UD_FORM_BYTES = 1,  /* what the node receives */
+    UD_FORM_BASE64 = 2, /* those bytes in base64, on one line */
+    UD_FORM_TEXT = 3    /* the document before any compression */
+} ud_form;
+
+/* The data is followed by a NUL that `*size` does not count. `size` may be NULL. */
+UD_API const char *ud_result_data(const ud_result *result, ud_form form, size_t *size);
+/* Writes the digest of UD_FORM_BYTES, in lower-case hex with a NUL. */
+UD_API void ud_result_sha256(char out[65], const ud_result *result);
+
+UD_API size_t ud_result_part_count(const ud_result *result);
+UD_API const char *ud_result_part_slot(const ud_result *result, size_t index);
+UD_API const char *ud_result_part_type(const ud_result *result, size_t index);
+UD_API const char *ud_result_part_name(const ud_result *result, size_t index);
+UD_API const char *ud_result_part_text(const ud_result *result, size_t index);
+UD_API size_t ud_result_part_size(const ud_result *result, size_t index);
+
+/* Each replaces files atomically; a new one has mode 0600. A failure adds a finding. */
+UD_API ud_status ud_result_write(ud_result *result, const char *path);
+/* Writes a file named after each group. */
+UD_API ud_status ud_result_write_groups(ud_result *result, const char *directory);
+/* Compares the output with the file `path`, or with several groups the files in that folder.
+ * On UD_DIFFERENT, ud_result_report() has a diff that masks values. `update` writes instead. */
+UD_API ud_status ud_result_golden(ud_result *result, const char *path, int update);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

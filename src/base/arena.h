@@ -1,0 +1,73 @@
+/* One arena owns all the memory of a piece of work, so error paths free nothing.
+ *
+ * Allocation never returns NULL: it jumps back to ud_arena_guard(). Code that holds anything
+ * outside the arena (a parser, a descriptor) across an allocation registers a cleanup. */
+#ifndef UD_BASE_ARENA_H
+#define UD_BASE_ARENA_H
+
+#include "base/str.h"
+
+#include <setjmp.h>
+
+struct ud_block;
+
+/* Lives on its owner's stack, between ud_cleanup_push() and ud_cleanup_pop(). */
+struct ud_cleanup {
+    void (*run)(void *data);
+    void *data;
+    struct ud_cleanup *outer;
+};
+
+/* All zero is an empty arena. */
+struct ud_arena {
+    struct ud_block *blocks;
+    char *next;
+    size_t left;
+    size_t chunk_size;
+    jmp_buf *escape;
+    struct ud_cleanup *cleanups;
+};
+
+void ud_arena_free(struct ud_arena *arena);
+/* Runs `work`; false if memory ran out. Guards do not nest. */
+bool ud_arena_guard(struct ud_arena *arena, void (*work)(void *data), void *data);
+/* Runs the cleanups and leaves through the guard; for when a library reports no memory. */
+_Noreturn void ud_arena_fail(struct ud_arena *arena);
+
+void ud_cleanup_push(struct ud_arena *arena, struct ud_cleanup *cleanup, void (*run)(void *data),
+                     void *data);
+/* Runs and forgets the cleanup pushed last. */
+void ud_cleanup_pop(struct ud_arena *arena);
+
+/* Zeroed. */
+void *ud_alloc(struct ud_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Not zeroed past `old_size`, which must be the size that `old` (NULL: none) was given. */
+void *ud_resize(struct ud_arena *arena, void *old, size_t old_size, size_t new_size)
+    __attribute__((returns_nonnull));
+/* Both end the copy with a NUL. */
+ud_str ud_str_copy(struct ud_arena *arena, ud_str text);
+const char *ud_cstr(struct ud_arena *arena, ud_str text);
+
+#define UD_NEW(arena, type) ((type *)ud_alloc((arena), 1, sizeof(type)))
+#define UD_NEW_ARRAY(arena, type, count) ((type *)ud_alloc((arena), (count), sizeof(type)))
+
+/* A growing array; all zero is empty. Pushing may move the items. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type.
+#define UD_VEC(type)                                                                               \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+        size_t room;                                                                               \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Evaluates `vec` several times. The item must not itself push to `vec`. */
+#define UD_PUSH(arena, vec, ...)                                                                   \
+    ((vec).items =                                                                                 \
+         ud_vec_make_room((arena), (vec).items, (vec).count, &(vec).room, sizeof *(vec).items),    \
+     (vec).items[(vec).count] = (__VA_ARGS__), (void)(vec).count++)
+
+void *ud_vec_make_room(struct ud_arena *arena, void *items, size_t count, size_t *room,
+                       size_t item_size) __attribute__((returns_nonnull));
+
+#endif
