@@ -1,0 +1,51 @@
+# The sources that are made from the tree: the list of targets, and files embedded as arrays.
+
+function(ud_write_if_changed path text)
+  file(WRITE "${path}.new" "${text}")
+  configure_file("${path}.new" "${path}" COPYONLY)
+endfunction()
+
+# Sets `out` to the bytes of `path` as the items of a C array, with a final 0.
+function(ud_array_items out path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  file(READ "${path}" hex HEX)
+  string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
+  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," items "${hex}")
+  set(${out} "${items}0" PARENT_SCOPE)
+endfunction()
+
+function(ud_generate_targets output)
+  file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/target/systems/*.c")
+  set(text "#include \"target/target.h\"\n")
+  foreach(file IN LISTS files)
+    get_filename_component(name "${file}" NAME_WE)
+    string(APPEND text "extern const struct ud_target ud_target_${name};\n")
+    string(APPEND rows "&ud_target_${name}, ")
+  endforeach()
+  string(APPEND text "const struct ud_target *const ud_targets[] = {${rows}NULL};\n")
+  ud_write_if_changed("${output}" "${text}")
+endfunction()
+
+function(ud_generate_templates output)
+  file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*/*")
+  set(text "#include \"compose/template.h\"\n")
+  set(n 0)
+  foreach(file IN LISTS files)
+    get_filename_component(name "${file}" NAME_WE)
+    get_filename_component(folder "${file}" DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    ud_array_items(items "${file}")
+    string(APPEND text "static const unsigned char t${n}[] = {\n${items}};\n")
+    string(APPEND rows "{\"${folder}\", \"${name}\", {(const char *)t${n}, sizeof t${n} - 1}},\n")
+    math(EXPR n "${n} + 1")
+  endforeach()
+  string(APPEND text "const struct ud_template ud_templates[] = {\n${rows}{NULL, NULL, {NULL, 0}}};\n")
+  ud_write_if_changed("${output}" "${text}")
+endfunction()
+
+function(ud_generate_magic output database)
+  ud_array_items(items "${database}")
+  ud_write_if_changed("${output}" "#include <stddef.h>
+_Alignas(16) const unsigned char ud_magic_database[] = {\n${items}};
+const size_t ud_magic_database_size = sizeof ud_magic_database - 1;\n")
+endfunction()

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# What the scripts share: the checkout's root, and installing what is missing.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export UD_TOOLS=${UD_TOOLS:-$root/build-tools}
+export CHECKPOINT_DISABLE=1
+
+say() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+}
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+have() {
+  command -v "$1" >/dev/null
+}
+
+# need_packages NAME...: installs the Debian packages that are missing.
+need_packages() {
+  if ! have apt-get; then
+    say "there is no apt here, so nothing is installed; docs/building.md lists what is needed"
+    return
+  fi
+  local name absent=()
+  for name in "$@"; do
+    if [ "$(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null)" != installed ]; then
+      absent+=("$name")
+    fi
+  done
+  if [ ${#absent[@]} -gt 0 ]; then
+    say "installing with apt: ${absent[*]}"
+    as_root apt-get update -qq >&2 </dev/null || say "some package lists could not be updated"
+    as_root env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2 </dev/null
+  fi
+}
+
+need_build_packages() {
+  need_packages gcc libc6-dev make cmake pkg-config libyaml-dev libjansson-dev zlib1g-dev \
+    libmagic-dev libbz2-dev liblzma-dev
+}
+
+# need_conda NAME PACKAGE...: installs from conda-forge into $UD_TOOLS/NAME, if micromamba is here.
+need_conda() {
+  local name=$1
+  shift
+  if [ ! -e "$UD_TOOLS/$name/conda-meta/history" ] && have micromamba; then
+    say "installing from conda-forge: $*"
+    mkdir -p "$UD_TOOLS"
+    micromamba create -q -y -p "$UD_TOOLS/$name" -c conda-forge "$@" >&2 </dev/null
+  fi
+}
+
+# Unpacks cloud-init as a library. Installing its package would enable its boot services.
+need_cloud_init() {
+  need_packages python3 python3-yaml python3-jinja2 python3-jsonpatch python3-jsonschema \
+    python3-requests python3-configobj python3-oauthlib python3-netifaces python3-serial
+  if [ -d "$UD_TOOLS/cloud-init" ] || ! have apt-get; then
+    return
+  fi
+  local name=cloud-init download
+  if [ -z "$(apt-cache search --names-only '^cloud-init$')" ]; then
+    as_root apt-get update -qq >&2 </dev/null
+  fi
+  if [ -n "$(apt-cache search --names-only '^cloud-init-base$')" ]; then
+    name=cloud-init-base
+  fi
+  say "unpacking $name, without installing it"
+  download=$(mktemp -d)
+  (cd "$download" && apt-get download -qq "$name" >&2 && dpkg -x ./*.deb unpacked)
+  mkdir -p "$UD_TOOLS"
+  mv "$download/unpacked" "$UD_TOOLS/cloud-init"
+  rm -r "$download"
+}
+
+need_terraform() {
+  need_conda terraform-1.5 terraform=1.5.7
+  need_conda current terraform opentofu terraform-provider-external terraform-provider-random \
+    terraform-provider-cloudinit talosctl powershell
+}
+
+# build FOLDER [CMAKE-OPTION...]: configures and builds, and shows the log only on a failure.
+build() {
+  local folder=$root/$1
+  shift
+  mkdir -p "$folder"
+  if ! { cmake -S "$root" -B "$folder" "$@" &&
+    cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)"; } \
+    >"$folder/build.log" 2>&1 </dev/null; then
+    cat "$folder/build.log" >&2
+    return 1
+  fi
+}

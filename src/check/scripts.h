@@ -1,0 +1,10 @@
+/* The rules for a script on any target that cloud-init boots. */
+#ifndef UD_CHECK_SCRIPTS_H
+#define UD_CHECK_SCRIPTS_H
+
+#include "check/part.h"
+
+/* One parsed part of any kind: a missing or hidden #!, and a type that contradicts the content. */
+void ud_check_script(struct ud_cx *cx, struct ud_part *part);
+
+#endif

@@ -1,0 +1,45 @@
+/* The EKS image of Amazon Linux 2023: nodeadm reads the NodeConfigs, and cloud-init the rest. */
+#include "target/target.h"
+
+static int recognise(struct ud_cx *cx, struct ud_part *part)
+{
+    (void)cx;
+    return part->kind == UD_KIND_NODE_CONFIG ? 100 : 0;
+}
+
+/* An input that is left out is left out of the part, as another part may give it. */
+static struct ud_node *generate(struct ud_cx *cx, const struct ud_cluster *cluster, enum ud_via via)
+{
+    if (via == UD_VIA_KARPENTER) {
+        ud_error(cx, cluster->at, UD_CODE("unsupported-input"),
+                 "Karpenter sets the cluster's fields itself, after these");
+        ud_help(cx, "remove the cluster inputs");
+    }
+    const struct {
+        const char *key;
+        struct ud_node *node;
+    } given[] = {{"name", cluster->name},
+                 {"endpoint", cluster->endpoint},
+                 {"ca", cluster->ca},
+                 {"cidr", cluster->cidr}};
+    struct ud_node *inputs = ud_map_new(cx->arena);
+    for (size_t i = 0; i < UD_COUNT(given); i++) {
+        if (given[i].node) {
+            ud_map_set(cx->arena, inputs, given[i].key, given[i].node);
+        }
+    }
+    return inputs;
+}
+
+const struct ud_target ud_target_al2023 = {
+    .name = "al2023",
+    .kinds = UD_CLOUD_INIT_KINDS | UD_KINDS(UD_KIND_NODE_CONFIG),
+    .accepts = "NodeConfig, scripts, cloud-config and cloud-init's other types",
+    .gzip = UD_GZIP_WHOLE | UD_GZIP_PARTS,
+    .vias = UD_EKS_VIAS,
+    .vias_with_gzip_parts = UD_VIAS(UD_VIA_EKS_MANAGED),
+    .inputs = UD_INPUT_CLUSTER,
+    .limit = UD_EC2_LIMIT,
+    .recognise = recognise,
+    .generate = generate,
+};
