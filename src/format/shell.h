@@ -1,0 +1,114 @@
+/* Reads sh and bash far enough to know where each placeholder stands and which commands there
+ * are. It accepts any text; where the two shells differ, it reads as bash does. */
+#ifndef UD_FORMAT_SHELL_H
+#define UD_FORMAT_SHELL_H
+
+#include "format/script.h"
+
+/* The `context` of a hole. */
+enum ud_shell_context {
+    UD_SH_WORD,
+    /* In a word, where even a number needs quotes: after $NAME, or before a redirection. */
+    UD_SH_WORD_TOUCHING,
+    UD_SH_SINGLE,
+    UD_SH_DOUBLE,
+    UD_SH_DOUBLE_AFTER_NAME,
+    UD_SH_HEREDOC,
+    UD_SH_QUOTED_HEREDOC,
+    /* From here on nothing is quoted, so only letters and digits are safe. */
+    UD_SH_ARITHMETIC,
+    UD_SH_BRACES,
+    UD_SH_BACKTICKS,
+    UD_SH_DOLLAR_QUOTES,
+    UD_SH_DESCRIPTOR,
+    UD_SH_DISPUTED,
+    /* From here on even those would change the meaning of what is around them. */
+    UD_SH_AFTER_BACKSLASH,
+    UD_SH_AFTER_DOLLAR,
+    UD_SH_AFTER_NAME,
+    UD_SH_DELIMITER,
+};
+
+/* The `detail` of a hole is the innermost one around it, or NULL. */
+struct ud_heredoc {
+    const struct ud_heredoc *outer;
+    size_t at; /* of its << */
+    ud_str delimiter;
+    bool quoted;
+    bool strips_tabs;
+    bool in_substitution;
+    struct ud_span body;
+    struct ud_span holes; /* indexes of those in the body */
+};
+
+struct ud_shell_word {
+    /* Without quotes and backslashes. Each expansion and placeholder is one '$'. */
+    ud_str text;
+    uint32_t start;
+    bool known; /* it has no expansion or placeholder */
+};
+
+enum ud_shell_block_kind {
+    /* Pipelines joined by && and ||. Every command is in one. */
+    UD_SH_CHAIN,
+    UD_SH_SUBSHELL,
+    UD_SH_SUBSTITUTION,
+    /* What runs only after some test: a branch of `if` or `case`. */
+    UD_SH_BRANCH,
+    UD_SH_AFTER_AND,
+    UD_SH_AFTER_OR,
+    UD_SH_NEGATION,
+    /* The conditions of the two loops, and the body that is inside either. */
+    UD_SH_WHILE,
+    UD_SH_UNTIL,
+    UD_SH_BODY,
+    UD_SH_FOR,
+    UD_SH_FUNCTION,
+};
+
+struct ud_shell_block {
+    enum ud_shell_block_kind kind;
+    bool background;
+    const struct ud_shell_block *outer;
+    ud_str name;             /* of a function */
+    struct ud_span commands; /* indexes of those inside */
+};
+
+/* A simple command with at least one word, or a [[ ]]. */
+struct ud_shell_command {
+    /* Without the assignments before them, and without redirections. */
+    const struct ud_shell_word *words;
+    size_t count;
+    const struct ud_shell_block *block;
+    ud_str output; /* the file that > or >> names last */
+    const struct ud_heredoc *input;
+};
+
+struct ud_shell {
+    struct ud_holes holes;
+    /* In the order in which they end, and up to UD_MAX_NODES words in all. */
+    UD_VEC(struct ud_shell_command) commands;
+    /* The first thing that is never closed, such as "double quote"; NULL if there is none. */
+    const char *unclosed;
+    size_t unclosed_at;
+};
+
+enum { UD_SH_PLACEHOLDERS = 1 << 0, UD_SH_COMMANDS = 1 << 1 };
+
+/* `wanted` says whether "<ud:" is a placeholder, and whether to list the commands. Reports only
+ * "limit". */
+struct ud_shell ud_shell_read(struct ud_cx *cx, struct ud_source *source, unsigned wanted);
+
+/* A line of a here-document, which a backslash at its end continues unless that is quoted. */
+struct ud_heredoc_line {
+    size_t start;
+    size_t after_tabs; /* past those that <<- strips */
+    size_t end;        /* at its last LF, or the end of the text */
+    /* Just past the delimiter if this line ends the here-document; else UD_NOT_FOUND. */
+    size_t closes_at;
+};
+
+struct ud_heredoc_line ud_heredoc_line_at(const struct ud_heredoc *heredoc, ud_str text,
+                                          size_t start);
+
+#endif
