@@ -187,6 +187,8 @@ static const struct ud_field apt_fields[] = {
     {"disable_suites", .kinds = UD_LIST, .fields = text_items, .rule = ud_cloud_constraints,
      .argument = "not-empty;unique"},
     {"ftp_proxy", .kinds = UD_STRING},
+    {"generate_mirrorlists", .kinds = UD_BOOL,
+     .deprecated = "remove it; cloud-init has dropped it since 22.4"},
     {"http_proxy", .kinds = UD_STRING},
     {"https_proxy", .kinds = UD_STRING},
     {"preserve_sources_list", .kinds = UD_BOOL},
