@@ -5,6 +5,7 @@
 #include "check/cloud_config.h"
 #include "check/cloud_config/merge_rule.h"
 #include "check/cloud_config/patch.h"
+#include "format/placeholder.h"
 
 enum { EXTENDS = UD_MERGE_APPEND | UD_MERGE_PREPEND };
 
@@ -41,14 +42,11 @@ static unsigned mergeable_kind(const struct ud_node *node)
                                                     : node->kind & (UD_LIST | UD_MAP | UD_STRING);
 }
 
-/* Whether `whole` says all that `some` does. */
+/* Whether `whole` has every item or key of the list or map `some`. */
 static bool covers(const struct ud_node *whole, const struct ud_node *some)
 {
-    if (whole->pending == UD_PENDING_ANY || some->pending || some->kind == UD_NULL) {
+    if (whole->pending == UD_PENDING_ANY) {
         return true;
-    }
-    if (!(some->kind & (UD_LIST | UD_MAP))) {
-        return whole->pending || ud_node_equal(whole, some);
     }
     size_t found = 0;
     for (size_t i = 0; whole->kind == UD_LIST && i < whole->count && found < some->count; i++) {
@@ -79,7 +77,7 @@ static void note_replaced(const struct merger *m, const struct path *path,
     bool meant = !m->rule.is_default && !(m->rule.list & EXTENDS) &&
                  ((m->rule.dict | m->rule.list) & UD_MERGE_REPLACE);
     if (!path || meant || m->by_launch_index || !(old->node->kind & (UD_LIST | UD_MAP)) ||
-        later->pending == UD_PENDING_ANY || (!old->open && covers(later, old->node))) {
+        (!old->open && covers(later, old->node))) {
         return;
     }
     ud_warning(m->cx, ud_node_place(path->key), UD_CODE("replaced-setting"),
@@ -92,7 +90,9 @@ static void note_replaced(const struct merger *m, const struct path *path,
 static void note_ignored(const struct merger *m, const struct path *path,
                          const struct ud_draft *old, const struct ud_node *later)
 {
-    if (!path || m->by_launch_index || m->cx->findings->quiet || covers(old->node, later)) {
+    bool empty = (later->kind & (UD_NULL | UD_LIST | UD_MAP)) && later->count == 0;
+    if (!path || empty || m->by_launch_index || later->pending || old->node->pending ||
+        ud_node_equal(old->node, later)) {
         return;
     }
     ud_warning(m->cx, ud_node_place(path->key), UD_CODE("ignored-setting"),
@@ -133,7 +133,6 @@ static bool merge_entry(struct merger *m, const struct path *path, struct ud_cel
                         struct ud_node *later)
 {
     unsigned options = m->rule.dict | UD_MERGE_RECURSE_DICT;
-    m->partial |= later->pending == UD_PENDING_ANY;
     if (!cell->value) {
         ud_cell_set(&m->draft, cell, ud_draft_of(&m->draft, later));
     } else if (later->kind == UD_NULL && (options & UD_MERGE_ALLOW_DELETE)) {
@@ -287,6 +286,7 @@ static bool add_config(struct merger *m, const struct ud_part *part)
         const struct ud_node *root = ud_tree_root(part->tree);
         return !part->deferred && !(root && root->pending);
     }
+    m->partial |= part->placeholders && ud_str_contains(part->source->text, UD_PLACEHOLDER_OPEN);
     if (ud_merge_rule_read(&m->rule, quiet, part, body) && !m->rule.pending) {
         ud_drafting_settle(&m->draft, merge(m, NULL, &m->draft.root, body));
     }

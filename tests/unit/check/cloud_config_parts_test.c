@@ -84,18 +84,18 @@ Test(cloud_config_parts, a_setting_that_the_rule_ignores_is_a_warning)
     EXPECT_PARTS(ignored, CONFIG "a: [1]", CONFIG "merge_how: list(append)+dict()\na: [2]");
     EXPECT_PARTS(ignored, CONFIG "a: one", APPEND "a: two");
     EXPECT_PARTS("3:5 warning ignored-setting", CONFIG "a: {b: 1}", APPEND "a: {b: 2, c: 3}");
-    expect_text(merged(), "{\"a\":{\"b\":1,\"c\":3}}");
+    expect_text(merged(), "{\"a\": {\"b\": 1, \"c\": 3}}");
 }
 
 Test(cloud_config_parts, a_part_that_fails_halfway_leaves_no_trace)
 {
     EXPECT_PARTS("4:1 error merge-fails", CONFIG "a: [1]\nb: text",
                  CONFIG "merge_how: list(append)+dict(recurse_list)+str(append)\na: [2]\nb: [3]");
-    expect_text(merged(), "{\"a\":[1],\"b\":\"text\"}");
+    expect_text(merged(), "{\"a\": [1], \"b\": \"text\"}");
     EXPECT_PARTS("3:1 error patch-fails", CONFIG "a: [1]",
                  PATCH "[{\"op\": \"remove\", \"path\": \"/a/0\"},\n"
                        "{\"op\": \"add\", \"path\": \"/b/-\", \"value\": 2}]");
-    expect_text(merged(), "{\"a\":[1]}");
+    expect_text(merged(), "{\"a\": [1]}");
 }
 
 Test(cloud_config_parts, a_patch_may_rely_on_what_is_not_known_yet)
@@ -124,8 +124,8 @@ Test(cloud_config_parts, merging_leaves_the_parts_as_they_were)
 {
     const struct ud_part *first = add(CONFIG "a: &list [1]\nb: *list", NULL);
     add(APPEND "a: [2]", NULL);
-    expect_text(merged(), "{\"a\":[1,2],\"b\":[1]}");
-    expect_text(json_of(ud_part_map(first)), "{\"a\":[1],\"b\":[1]}");
+    expect_text(merged(), "{\"a\": [1, 2], \"b\": [1]}");
+    expect_text(json_of(ud_part_map(first)), "{\"a\": [1], \"b\": [1]}");
 }
 
 Test(cloud_config_parts, names_that_reorder_scripts)
