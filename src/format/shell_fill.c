@@ -38,9 +38,8 @@ static bool is_safe(const struct ud_hole *hole)
     if (hole->context == UD_SH_DELIMITER) {
         return false;
     }
-    return (placeholder->filters & UNQUOTED) ||
-           (hole->context < UD_SH_AFTER_BACKSLASH &&
-            (placeholder->last & (BARE | UD_FILTER_BASE64)));
+    return (placeholder->filters & UNQUOTED) || (hole->context < UD_SH_AFTER_BACKSLASH &&
+                                                 (placeholder->last & (BARE | UD_FILTER_BASE64)));
 }
 
 static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)

@@ -91,7 +91,8 @@ static bool at_assignment(const struct ud_sh_reader *r)
         name++;
     }
     char next = ud_sh_peek(r, name);
-    return name > 0 && (ud_is_one_of(next, "=[") || (next == '+' && ud_sh_peek(r, name + 1) == '='));
+    return name > 0 &&
+           (ud_is_one_of(next, "=[") || (next == '+' && ud_sh_peek(r, name + 1) == '='));
 }
 
 bool ud_sh_read_simple(struct ud_sh_reader *r, ud_str *name)
