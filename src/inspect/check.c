@@ -9,13 +9,26 @@ struct arguments {
     size_t count;
 };
 
-static void check_finished(struct ud_cx *cx, struct ud_source *raw,
-                           const struct ud_settings *settings)
+/* Checking parses each part anew, to report its syntax, and retypes those that are lost. */
+static struct ud_unpacked *copy_of(struct ud_arena *arena, const struct ud_unpacked *original)
 {
-    const struct ud_unpacked *data = ud_unpack_parts(cx, raw, settings);
-    if (!data) {
-        return;
+    struct ud_unpacked *data = UD_NEW(arena, struct ud_unpacked);
+    *data = *original;
+    data->document = UD_NEW(arena, struct ud_document);
+    *data->document = *original->document;
+    memset(&data->document->parts, 0, sizeof data->document->parts);
+    for (size_t i = 0; i < original->document->parts.count; i++) {
+        struct ud_part *part = UD_NEW(arena, struct ud_part);
+        *part = *original->document->parts.items[i];
+        part->tree = NULL;
+        UD_PUSH(arena, data->document->parts, part);
     }
+    return data;
+}
+
+void ud_check_unpacked(struct ud_cx *cx, const struct ud_unpacked *original)
+{
+    const struct ud_unpacked *data = copy_of(cx->arena, original);
     struct ud_document *document = data->document;
     ud_target_check_via(cx, data->target, document->via, document->at);
     if (!ud_check_envelope(cx, data)) {
@@ -54,7 +67,10 @@ static void check_inputs(ud_result *result, const void *untyped)
     for (size_t i = 0; i < arguments->count; i++) {
         struct ud_source *raw = ud_input_read(cx, &arguments->inputs[i]);
         if (raw && ud_is_finished(cx, raw->text)) {
-            check_finished(cx, raw, &settings);
+            const struct ud_unpacked *data = ud_unpack_parts(cx, raw, &settings);
+            if (data) {
+                ud_check_unpacked(cx, data);
+            }
         } else if (raw) {
             check_part(cx, raw, &settings);
         }

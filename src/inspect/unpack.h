@@ -78,6 +78,9 @@ struct ud_unpacked *ud_unpack(struct ud_cx *cx, struct ud_source *raw,
 struct ud_unpacked *ud_unpack_parts(struct ud_cx *cx, struct ud_source *raw,
                                     const struct ud_settings *settings);
 
+/* Every rule for finished user data, syntax included. Changes nothing in `original`. */
+void ud_check_unpacked(struct ud_cx *cx, const struct ud_unpacked *original);
+
 /* "AWS JSON, base64, gzip"; "" without layers. */
 const char *ud_layers_name(struct ud_arena *arena, const struct ud_unpacked *data);
 /* The type that the part's reader takes it for, in lower case and without parameters. */

@@ -1,0 +1,197 @@
+#include "inspect/adopt.h"
+
+#include "base/text.h"
+#include "base/utf8.h"
+#include "format/mime_read.h"
+#include "format/placeholder.h"
+#include "inspect/framing.h"
+#include "inspect/layers.h"
+
+#define DEFAULT_BOUNDARY "MIMEBOUNDARY"
+
+enum { LONGEST_NAME = 64 };
+
+static const char *const default_files[UD_KIND_COUNT] = {
+    [UD_KIND_UNKNOWN] = "part.txt",
+    [UD_KIND_PLAIN] = "part.txt",
+    [UD_KIND_NODE_CONFIG] = "node-config.yaml",
+    [UD_KIND_CLOUD_CONFIG] = "cloud-config.yaml",
+    [UD_KIND_SCRIPT] = "script.sh",
+    [UD_KIND_PER_ONCE] = "per-once.sh",
+    [UD_KIND_PER_BOOT] = "per-boot.sh",
+    [UD_KIND_PER_INSTANCE] = "per-instance.sh",
+    [UD_KIND_BOOTHOOK] = "boothook.sh",
+    [UD_KIND_JINJA] = "template.j2",
+    [UD_KIND_ARCHIVE] = "archive.yaml",
+    [UD_KIND_JSONP] = "cloud-config-patch.json",
+    [UD_KIND_INCLUDE] = "include.txt",
+    [UD_KIND_INCLUDE_ONCE] = "include-once.txt",
+    [UD_KIND_HANDLER] = "part-handler.py",
+    [UD_KIND_TOML] = "settings.toml",
+    [UD_KIND_POWERSHELL] = "script.ps1",
+    [UD_KIND_TALOS] = "machine-config.yaml",
+    [UD_KIND_JSON_PATCH] = "patch.json",
+};
+
+/* The number keeps it apart from the other parts, in any case, and from Windows's devices. */
+static const char *file_name(struct ud_arena *arena, const struct ud_document *document,
+                             size_t index)
+{
+    const struct ud_part *part = document->parts.items[index];
+    ud_str name = ud_str_of(part->name);
+    while (ud_is_one_of(ud_str_at(name, name.size - 1), ". /\\")) {
+        name.size--;
+    }
+    size_t start = name.size;
+    while (start > 0 && name.size - start < LONGEST_NAME &&
+           !ud_is_one_of(name.data[start - 1], "/\\")) {
+        start--;
+    }
+    struct ud_buf out = {.arena = arena};
+    ud_buf_printf(&out, "%0*zu-", document->parts.count > 99 ? 3 : 2, index + 1);
+    for (size_t at = start; at < name.size; at++) {
+        char c = name.data[at];
+        if (!ud_utf8_continues(c)) {
+            ud_buf_putc(&out, ud_is_alnum(c) || ud_is_one_of(c, ".-") ? c : '_');
+        }
+    }
+    ud_buf_puts(&out, name.size == 0 ? default_files[part->kind] : "");
+    return ud_buf_str(&out).data;
+}
+
+/* Only such a document can be composed again byte for byte. */
+static bool has_our_framing(struct ud_arena *arena, const struct ud_unpacked *data)
+{
+    return data->boundary &&
+           ud_str_starts(data->text->text,
+                         ud_format(arena,
+                                   "Content-Type: multipart/mixed; boundary=\"%s\"\n"
+                                   "MIME-Version: 1.0\r\n\r\n--%s\r\n",
+                                   data->boundary, data->boundary));
+}
+
+/* cloud-init removes these characters from a name itself. */
+static const char *usable_name(struct ud_cx *cx, const struct ud_part *part)
+{
+    ud_str name = ud_str_of(part->name);
+    struct ud_buf out = {.arena = cx->arena};
+    for (size_t at = 0; at < name.size;) {
+        uint32_t code = 0;
+        size_t size = ud_utf8_decode(&code, name, at);
+        if (size > 0 && code >= ' ' && code != '"' && code != '\\' &&
+            (code < 0x7F || code > 0x9F)) {
+            ud_buf_add(&out, ud_str_slice(name, at, at + size));
+        }
+        at += size ? size : 1;
+    }
+    if (out.size < name.size) {
+        ud_warning(cx, part->name_at, UD_CODE("not-adopted"),
+                   "the manifest leaves the quotes, backslashes and control characters out of "
+                   "this name");
+        ud_help(cx, "nothing to do: cloud-init removes them from a script's name too");
+    }
+    return out.size ? ud_buf_str(&out).data : NULL;
+}
+
+static const char *type_of(struct ud_arena *arena, const struct ud_part *part,
+                           const struct ud_packing *packing, bool exact)
+{
+    if (exact && packing->entity && !packing->gzip) {
+        return part->type;
+    }
+    return part->declared == UD_KIND_NODE_CONFIG ? UD_TYPE_NODE_CONFIG
+                                                 : ud_type_as_read(arena, part);
+}
+
+static struct ud_adopted_part adopt_part(struct ud_cx *cx, const struct ud_unpacked *data,
+                                         size_t index, bool exact)
+{
+    const struct ud_part *part = data->document->parts.items[index];
+    const struct ud_packing *packing = &data->packings[index];
+    struct ud_adopted_part adopted = {
+        .file = file_name(cx->arena, data->document, index),
+        .content = packing->content,
+        .type = type_of(cx->arena, part, packing, exact),
+        .name = usable_name(cx, part),
+        .merge_type = part->merge_type,
+    };
+    /* A NodeConfig may be in base64 that no header tells of, which a layout can only repeat. */
+    bool as_sent =
+        exact && packing->entity && packing->payload.data == ud_mime_body(packing->entity).data;
+    adopted.content = as_sent ? packing->payload : adopted.content;
+    ud_str content = adopted.content;
+    adopted.verbatim =
+        data->mime &&
+        (content.size == 0 || (as_sent && (!ud_str_is_ascii(content) || ud_str_is_blank(content))));
+    adopted.literal = ud_str_contains(content, UD_PLACEHOLDER_OPEN) ||
+                      ud_text_find_binary(content) != UD_NOT_FOUND ||
+                      (data->mime && !ud_str_equal(content, ud_text_clean(cx->arena, content)));
+    if (adopted.verbatim && packing->fragile && ud_is_for_cloud_init(part)) {
+        ud_warning(cx, ud_at(part->source, ud_str_find_non_ascii(content)), UD_CODE("non-ascii"),
+                   "cloud-init damages this character, and the manifest repeats the mistake to "
+                   "keep the bytes");
+        ud_help(cx, "to mend it, remove \"verbatim\" from the part; that changes the user data");
+    }
+    return adopted;
+}
+
+/* The first run of NodeConfigs is the middle slot, so that the order stays. */
+static void assign_slots(struct ud_adopted *layout)
+{
+    ud_slot slot = UD_SLOT_PRE;
+    for (size_t i = 0; i < layout->parts.count; i++) {
+        bool node_config = ud_kind_of_type(layout->parts.items[i].type) == UD_KIND_NODE_CONFIG;
+        if (slot == UD_SLOT_PRE && node_config) {
+            slot = UD_SLOT_NODE_CONFIG;
+        } else if (slot == UD_SLOT_NODE_CONFIG && !node_config) {
+            slot = UD_SLOT_POST;
+        }
+        layout->parts.items[i].slot = slot;
+    }
+}
+
+/* A target that would add its merge type to a part, or that is not MIME, would change the parts. */
+static const struct ud_target *target_for(const struct ud_unpacked *data)
+{
+    bool changes = data->mime && !ud_target_is_mime(data->target);
+    for (size_t i = 0; data->target->merge_type && i < data->document->parts.count; i++) {
+        const struct ud_part *part = data->document->parts.items[i];
+        changes |= part->kind == UD_KIND_CLOUD_CONFIG && !part->merge_type;
+    }
+    return changes ? ud_target_named(UD_STR("cloud-init")) : data->target;
+}
+
+static void adopt_output(struct ud_adopted *layout, const struct ud_unpacked *data, bool exact)
+{
+    for (size_t i = 0; i < layout->parts.count; i++) {
+        const struct ud_packing *packing = &data->packings[i];
+        ud_str content = layout->parts.items[i].content;
+        if (packing->gzip && content.data == packing->content.data) {
+            layout->gzip = "parts";
+        }
+        /* Left to itself, udcompose avoids a boundary that a line merely starts with. */
+        if (exact && data->boundary &&
+            (strcmp(data->boundary, DEFAULT_BOUNDARY) != 0 ||
+             ud_mime_find_dashes(content, 0, UD_STR(DEFAULT_BOUNDARY)) != UD_NOT_FOUND)) {
+            layout->boundary = data->boundary;
+        }
+    }
+    for (size_t i = 0; i < data->layers.count; i++) {
+        layout->gzip = data->layers.items[i] == UD_LAYER_GZIP ? "whole" : layout->gzip;
+    }
+    layout->base64 = ud_first_node_layer(data) > 0 && layout->via != UD_VIA_KARPENTER;
+    layout->has_max_size = data->limit != layout->target->limit;
+    layout->max_size = data->limit;
+}
+
+struct ud_adopted ud_adopt(struct ud_cx *cx, const struct ud_unpacked *data)
+{
+    struct ud_adopted layout = {.target = target_for(data), .via = data->document->via};
+    bool exact = has_our_framing(cx->arena, data);
+    for (size_t i = 0; i < data->document->parts.count; i++) {
+        UD_PUSH(cx->arena, layout.parts, adopt_part(cx, data, i, exact));
+    }
+    assign_slots(&layout);
+    adopt_output(&layout, data, exact);
+    return layout;
+}
