@@ -132,6 +132,11 @@ const char *ud_cstr(struct ud_arena *arena, ud_str text)
     return ud_str_copy(arena, text).data;
 }
 
+const char *ud_cstr_copy(struct ud_arena *arena, const char *text)
+{
+    return text ? ud_cstr(arena, ud_str_of(text)) : NULL;
+}
+
 void *ud_vec_make_room(struct ud_arena *arena, void *items, size_t count, size_t *room,
                        size_t item_size)
 {

@@ -47,6 +47,8 @@ void *ud_resize(struct ud_arena *arena, void *old, size_t old_size, size_t new_s
 /* Both end the copy with a NUL. */
 ud_str ud_str_copy(struct ud_arena *arena, ud_str text);
 const char *ud_cstr(struct ud_arena *arena, ud_str text);
+/* NULL gives NULL. */
+const char *ud_cstr_copy(struct ud_arena *arena, const char *text);
 
 #define UD_NEW(arena, type) ((type *)ud_alloc((arena), 1, sizeof(type)))
 #define UD_NEW_ARRAY(arena, type, count) ((type *)ud_alloc((arena), (count), sizeof(type)))

@@ -184,7 +184,9 @@ void ud_splice_replace(struct ud_splice *splice, size_t start, size_t end, const
 
 struct ud_source *ud_splice_finish(struct ud_splice *splice)
 {
-    copy_up_to(splice, splice->from->text.size);
+    if (splice->copied < splice->from->text.size || splice->result->segments.count == 0) {
+        copy_up_to(splice, splice->from->text.size);
+    }
     splice->result->text = ud_buf_str(&splice->out);
     return splice->result;
 }

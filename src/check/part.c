@@ -159,6 +159,13 @@ struct ud_part *ud_part_new(struct ud_arena *arena, struct ud_source *source, co
     return part;
 }
 
+const char *ud_part_label(struct ud_arena *arena, const struct ud_part *part)
+{
+    struct ud_place start = ud_at(part->source, 0);
+    bool inside = !part->generated && !part->ready_made && ud_place_trace(start).place.offset > 0;
+    return inside ? ud_place_name(arena, start) : part->source->name;
+}
+
 void ud_part_parse(struct ud_cx *cx, struct ud_part *part)
 {
     if (part->tree || part->deferred) {

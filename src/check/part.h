@@ -50,6 +50,8 @@ struct ud_part {
     enum ud_part_kind kind;     /* what the reader takes it for, once it has seen the first line */
     /* The decoded content. It is empty, and only names the part, while `deferred`. */
     struct ud_source *source;
+    /* The planned text of a part that filling has changed; else NULL. */
+    struct ud_source *unfilled;
     /* Where the layout or the MIME header gives each; always set. */
     struct ud_place type_at;
     struct ud_place name_at;
@@ -103,6 +105,8 @@ const char *ud_via_name(enum ud_via via);
 
 /* A part of `type` with this content: sets both kinds, and the places to the content's start. */
 struct ud_part *ud_part_new(struct ud_arena *arena, struct ud_source *source, const char *type);
+/* Its file or label; for content written in a manifest, the line too. */
+const char *ud_part_label(struct ud_arena *arena, const struct ud_part *part);
 /* Reads the tree once, as the part's reader would, and reports its syntax. */
 void ud_part_parse(struct ud_cx *cx, struct ud_part *part);
 /* Its first document if that is a map; else NULL. */

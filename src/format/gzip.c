@@ -3,7 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { LEVEL = 9, RAW_WINDOW = -15, MEMORY_LEVEL = 8, SAMPLE_WORDS = 400 };
+enum { LEVEL = 9, RAW_WINDOW = -15, MEMORY_LEVEL = 8 };
 
 static void put_little_endian(struct ud_buf *out, uLong number)
 {
@@ -48,17 +48,21 @@ ud_str ud_gzip(struct ud_arena *arena, ud_str bytes)
     return ud_buf_str(&out);
 }
 
-bool ud_gzip_is_reference(struct ud_arena *arena)
+static uLong sample_checksum(struct ud_arena *arena, unsigned bits, int size)
 {
-    /* Short, overlapping repeats, on which match finders disagree. */
-    static const char *const words[] = {"kube",   "let ",  "node", "adm\n", "con", "fig",
-                                        "tainer", "d: ",   "  ",   "--",    "max", "=1",
-                                        "pods",   "/etc/", "e",    "on"};
     struct ud_buf sample = {.arena = arena};
     uint32_t state = 1;
-    for (int i = 0; i < SAMPLE_WORDS; i++) {
+    for (int i = 0; i < size; i++) {
         state = state * 1664525U + 1013904223U;
-        ud_buf_puts(&sample, words[state >> 28]);
+        ud_buf_putc(&sample, (char)('0' + (state >> (32 - bits))));
     }
-    return checksum(ud_gzip(arena, ud_buf_str(&sample))) == 0x35ced309UL;
+    return checksum(ud_gzip(arena, ud_buf_str(&sample)));
+}
+
+bool ud_gzip_is_reference(struct ud_arena *arena)
+{
+    /* zlib-ng agrees with zlib on much short text, but 2.0 to 2.3 do not on these random digits.
+     * zlib 1.2.11 to 1.3 give these sums. */
+    return sample_checksum(arena, 1, 250) == 0xc1ed3e80UL &&
+           sample_checksum(arena, 2, 500) == 0xa120c846UL;
 }

@@ -107,14 +107,14 @@ void ud_target_check_part(struct ud_cx *cx, const struct ud_target *target,
 void ud_target_check_document(struct ud_cx *cx, const struct ud_target *target,
                               struct ud_document *document)
 {
+    if (target->kinds & UD_KINDS(UD_KIND_NODE_CONFIG)) {
+        ud_check_node_configs(cx, document);
+    }
     if (document->fragment) {
         return;
     }
     if (ud_target_is_mime(target)) {
         ud_check_cloud_init_parts(cx, document);
-    }
-    if (target->kinds & UD_KINDS(UD_KIND_NODE_CONFIG)) {
-        ud_check_node_configs(cx, document);
     }
     if (target->check_document) {
         target->check_document(cx, document);
