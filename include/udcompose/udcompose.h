@@ -183,10 +183,13 @@ UD_API ud_status ud_result_json(const char **out, ud_result *result);
 
 UD_API size_t ud_result_value_count(const ud_result *result);
 UD_API const char *ud_result_value_name(const ud_result *result, size_t index);
-/* A digest of all that decides the bytes, except the values. */
+/* Nonzero if each placeholder of that value is `optional`. */
+UD_API int ud_result_value_is_optional(const ud_result *result, size_t index);
+/* A plan's digest of all that decides the bytes, except the values. */
 UD_API const char *ud_result_layout_sha256(const ud_result *result);
 
-/* A layout with groups gives a document for each, unless UD_OPTION_GROUP picks one. */
+/* A layout with groups gives a document for each. The count is 0 without groups, and when
+ * UD_OPTION_GROUP has picked one. */
 UD_API size_t ud_result_group_count(const ud_result *result);
 UD_API const char *ud_result_group_name(const ud_result *result, size_t index);
 /* Makes the functions below describe that group's document; at first they describe group 0's. */
@@ -208,6 +211,7 @@ UD_API size_t ud_result_part_count(const ud_result *result);
 UD_API const char *ud_result_part_slot(const ud_result *result, size_t index);
 UD_API const char *ud_result_part_type(const ud_result *result, size_t index);
 UD_API const char *ud_result_part_name(const ud_result *result, size_t index);
+UD_API const char *ud_result_part_merge_type(const ud_result *result, size_t index);
 UD_API const char *ud_result_part_text(const ud_result *result, size_t index);
 UD_API size_t ud_result_part_size(const ud_result *result, size_t index);
 

@@ -28,9 +28,13 @@ struct ud_result {
     const struct ud_target *target;
     UD_VEC(struct ud_output) outputs;
     size_t selected;
+    bool grouped;
+    /* Its first work did not give UD_OK, so no user data leaves it. */
+    bool failed;
     bool base64;
     UD_VEC(const char *) value_names;
-    /* Every value that was given, used or not; NULL if there is none. */
+    struct ud_table required_names;
+    /* A list of maps with every value that was given, used or not; NULL if there is none. */
     struct ud_node *values;
     char layout_sha256[UD_SHA256_HEX];
 };

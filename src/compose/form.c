@@ -1,0 +1,278 @@
+/* Finding a part's placeholders, and judging where they stand. */
+#include "compose/form.h"
+
+#include "format/toml.h"
+
+#include <stdlib.h>
+
+enum { TYPED = UD_FILTER_INT | UD_FILTER_BOOL | UD_FILTER_JSON };
+
+/* An escape can spell one, too. */
+static bool may_hold_placeholders(ud_str text)
+{
+    return ud_str_contains(text, UD_PLACEHOLDER_OPEN) || ud_str_contains(text, "\\");
+}
+
+struct ud_form *ud_form_of_text(struct ud_cx *cx, struct ud_needs *needs, struct ud_source *source,
+                                const struct ud_language *language)
+{
+    struct ud_form *form = UD_NEW(cx->arena, struct ud_form);
+    size_t errors = cx->findings->errors;
+    form->source = source;
+    form->language = language;
+    form->holes = language->find(cx, source);
+    for (size_t i = 0; i < form->holes.list.count; i++) {
+        const struct ud_placeholder *found = &form->holes.list.items[i].placeholder;
+        if (found->form == UD_PLACEHOLDER_MALFORMED) {
+            ud_placeholder_report(cx, source, found);
+        } else if (found->form == UD_PLACEHOLDER_VALUE) {
+            ud_needs_add(cx->arena, needs, found->name, found->filters & UD_FILTER_OPTIONAL);
+        }
+    }
+    form->broken = cx->findings->errors > errors;
+    return form;
+}
+
+struct finder {
+    struct ud_cx *cx;
+    struct ud_needs *needs;
+    struct ud_form *form;
+    /* The scalars whose own text is code: commands for sh, and containerd's TOML. */
+    struct ud_table commands;
+    const struct ud_node *toml;
+};
+
+/* No two lists or scalars of one text start at the same byte. */
+static ud_str identity_of(const struct ud_node *node)
+{
+    return (ud_str){(const char *)&node->start, sizeof node->start};
+}
+
+static struct ud_form *form_of_tree(struct finder finder, struct ud_source *source,
+                                    const struct ud_tree *tree);
+
+/* NULL unless it is TOML as it stands, with every placeholder in a string. */
+static struct ud_form *form_of_inner_toml(const struct finder *f, struct ud_source *source)
+{
+    struct ud_placeholder found = {0};
+    while (ud_placeholder_next(&found, source->text, found.end)) {
+        if (found.filters & UD_FILTER_RAW) {
+            return NULL;
+        }
+    }
+    struct ud_findings counts;
+    struct ud_cx quiet = ud_cx_quiet(f->cx, &counts);
+    struct ud_tree *tree = ud_toml_read(
+        &quiet, source, (struct ud_toml_options){.placeholders = true, .lenient = true});
+    return tree->ok ? form_of_tree((struct finder){.cx = f->cx, .needs = f->needs}, source, tree)
+                    : NULL;
+}
+
+static void check_typed_filters(const struct finder *f, const struct ud_form *inner)
+{
+    for (size_t i = 0; i < inner->holes.list.count; i++) {
+        const struct ud_placeholder *found = &inner->holes.list.items[i].placeholder;
+        if (found->form == UD_PLACEHOLDER_VALUE && (found->last & TYPED) &&
+            !(found->filters & UD_FILTER_RAW)) {
+            ud_fatal(f->cx, ud_at(inner->source, found->start), UD_CODE("bad-placeholder"),
+                     "a placeholder with |int, |bool or |json must be the whole scalar");
+            ud_help(f->cx, "remove the filter, or add |raw to have its result as text");
+        }
+    }
+}
+
+static void add_site(struct finder *f, struct ud_site site)
+{
+    struct ud_source *text = ud_node_source(f->cx->arena, site.node);
+    bool command =
+        ud_table_has(&f->commands, identity_of(site.node)) && site.node->pending == UD_PENDING_TEXT;
+    site.inner = site.node == f->toml ? form_of_inner_toml(f, text) : NULL;
+    if (!site.inner) {
+        site.inner = ud_form_of_text(f->cx, f->needs, text,
+                                     command ? &ud_language_shell : &ud_language_text);
+    }
+    const struct ud_holes *holes = &site.inner->holes;
+    const struct ud_placeholder *first = holes->list.count ? &holes->list.items->placeholder : NULL;
+    if (first && first->form == UD_PLACEHOLDER_VALUE && first->start == 0 &&
+        first->end == text->text.size) {
+        site.whole = first;
+    } else if (!command) {
+        check_typed_filters(f, site.inner);
+    }
+    if (holes->list.count || site.inner->sites.count) {
+        UD_PUSH(f->cx->arena, f->form->sites, site);
+    }
+}
+
+static void check_key(struct finder *f, const struct ud_node *key, bool flow)
+{
+    struct ud_placeholder found = {0};
+    while (ud_placeholder_next(&found, key->text, found.end)) {
+        /* TOML spells one key again in each header below it, so none can be rewritten. */
+        if (found.form != UD_PLACEHOLDER_ESCAPE || f->form->syntax == UD_TOML) {
+            ud_fatal(f->cx, ud_node_place(key), UD_CODE("bad-placeholder"),
+                     "a placeholder cannot stand in a key");
+            ud_help(f->cx, "make the whole map a value with |json; if this is text with a colon "
+                           "in it, put it in quotes");
+            return;
+        }
+    }
+    add_site(f, (struct ud_site){.node = key, .flow = flow});
+}
+
+/* An alias gets the text of its anchor, which can be quoted for the shell or not, but not both. */
+static void check_alias(const struct finder *f, const struct ud_entry *entry, bool in_commands)
+{
+    if (entry->value->pending && !in_commands &&
+        ud_table_has(&f->commands, identity_of(entry->value))) {
+        ud_fatal(f->cx, ud_at(entry->value->source, entry->start), UD_CODE("unsafe-placeholder"),
+                 "an alias makes this placeholder both a command and plain text");
+        ud_help(f->cx, "write the text out in both places");
+    }
+}
+
+static void find_sites(struct finder *f, const struct ud_node *node, bool in_commands)
+{
+    const struct ud_node *written = node->written ? node->written : node;
+    bool flow = node->style == UD_STYLE_FLOW;
+    size_t family = f->form->families++;
+    for (size_t i = 0; i < written->count; i++) {
+        const struct ud_entry *entry = &written->entries[i];
+        if (entry->key && entry->key->pending) {
+            check_key(f, entry->key, flow);
+        } else if (entry->key && entry->key->count) {
+            find_sites(f, entry->key, false);
+        }
+        check_alias(f, entry, in_commands);
+        if (entry->value->pending && !entry->alias) {
+            add_site(f, (struct ud_site){entry->value, NULL, NULL, written, entry, family, flow});
+        } else if (entry->value->count && !entry->alias) {
+            find_sites(f, entry->value,
+                       ud_table_has(&f->commands, identity_of(entry->value)) &&
+                           entry->value->kind == UD_LIST);
+        }
+    }
+}
+
+static int by_position(const void *left, const void *right)
+{
+    const struct ud_site *a = left;
+    const struct ud_site *b = right;
+    return (a->node->start > b->node->start) - (a->node->start < b->node->start);
+}
+
+static struct ud_form *form_of_tree(struct finder finder, struct ud_source *source,
+                                    const struct ud_tree *tree)
+{
+    struct ud_form *form = finder.form = UD_NEW(finder.cx->arena, struct ud_form);
+    size_t errors = finder.cx->findings->errors;
+    form->source = source;
+    form->syntax = tree->syntax;
+    for (size_t i = 0; i < tree->documents.count; i++) {
+        const struct ud_node *root = tree->documents.items[i].node;
+        if (root && root->pending) {
+            add_site(&finder, (struct ud_site){.node = root});
+        } else if (root) {
+            find_sites(&finder, root, false);
+        }
+    }
+    if (form->sites.count > 1) {
+        qsort(form->sites.items, form->sites.count, sizeof(struct ud_site), by_position);
+    }
+    form->broken = finder.cx->findings->errors > errors;
+    return form;
+}
+
+static void note_commands(struct finder *f, const struct ud_node *list)
+{
+    if (!ud_node_is(list, UD_LIST)) {
+        return;
+    }
+    ud_table_add(f->cx->arena, &f->commands, identity_of(list));
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->entries[i].value->pending) {
+            ud_table_add(f->cx->arena, &f->commands, identity_of(list->entries[i].value));
+        }
+    }
+}
+
+/* An archive's entries are parts of their own, in scalars that we would fill as plain text. */
+static void refuse_unfiltered(struct ud_cx *cx, struct ud_form *form)
+{
+    size_t errors = cx->findings->errors;
+    for (size_t i = 0; i < form->sites.count; i++) {
+        ud_language_other.find(cx, form->sites.items[i].inner->source);
+    }
+    form->broken |= cx->findings->errors > errors;
+}
+
+static struct ud_form *form_of_parsed(struct ud_cx *cx, struct ud_needs *needs,
+                                      const struct ud_part *part)
+{
+    struct finder finder = {.cx = cx, .needs = needs};
+    if (part->kind == UD_KIND_CLOUD_CONFIG) {
+        note_commands(&finder, ud_map_get(ud_part_map(part), "runcmd"));
+        note_commands(&finder, ud_map_get(ud_part_map(part), "bootcmd"));
+    } else if (part->kind == UD_KIND_NODE_CONFIG) {
+        finder.toml = ud_map_path(ud_part_map(part), "spec.containerd.config");
+    }
+    struct ud_form *form = form_of_tree(finder, part->source, part->tree);
+    if (part->kind == UD_KIND_ARCHIVE || part->kind == UD_KIND_JSONP) {
+        refuse_unfiltered(cx, form);
+    }
+    return form->sites.count || form->broken ? form : NULL;
+}
+
+/* Its values still count as used, so that one mistake gives one finding. */
+static struct ud_form *form_of_unparsed(struct ud_cx *cx, struct ud_needs *needs,
+                                        const struct ud_part *part, size_t at)
+{
+    struct ud_form *form = ud_form_of_text(cx, needs, part->source, &ud_language_text);
+    form->broken = true;
+    if (!ud_failed(cx)) {
+        ud_fatal(cx, ud_at(part->source, at), UD_CODE("bad-placeholder"),
+                 "a placeholder cannot be filled in a part that does not parse");
+        ud_help(cx, "mend the syntax, or mark the part literal");
+    }
+    return form;
+}
+
+const struct ud_language *ud_language_of_script(ud_str text, const struct ud_language *otherwise)
+{
+    text = ud_str_trim_start(text);
+    if (ud_kind_of_marker(text) == UD_KIND_BOOTHOOK) {
+        text = ud_str_trim_start(ud_str_from(text, ud_str_find_char(text, 0, '\n')));
+    }
+    if (!ud_str_starts(text, "#!")) {
+        return otherwise;
+    }
+    return ud_shebang_is_shell(text) ? &ud_language_shell : &ud_language_other;
+}
+
+static const struct ud_language *language_of(const struct ud_part *part)
+{
+    if (UD_KINDS(part->kind) & UD_SCRIPT_KINDS) {
+        return ud_language_of_script(part->source->text, &ud_language_shell);
+    }
+    if (part->kind == UD_KIND_POWERSHELL) {
+        return &ud_language_powershell;
+    }
+    return part->kind == UD_KIND_PLAIN ? &ud_language_text : &ud_language_other;
+}
+
+struct ud_form *ud_form_of_part(struct ud_cx *cx, struct ud_needs *needs, struct ud_part *part)
+{
+    ud_part_parse(cx, part);
+    if (part->tree && part->tree->ok) {
+        return may_hold_placeholders(part->source->text) ? form_of_parsed(cx, needs, part) : NULL;
+    }
+    size_t first = ud_str_find(part->source->text, 0, UD_PLACEHOLDER_OPEN);
+    if (first == UD_NOT_FOUND) {
+        return NULL;
+    }
+    if (part->tree) {
+        return form_of_unparsed(cx, needs, part, first);
+    }
+    struct ud_form *form = ud_form_of_text(cx, needs, part->source, language_of(part));
+    return form->holes.list.count || form->broken ? form : NULL;
+}

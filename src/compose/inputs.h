@@ -1,0 +1,16 @@
+/* The inputs of a template: layout text that may hold placeholders of its own. */
+#ifndef UD_COMPOSE_INPUTS_H
+#define UD_COMPOSE_INPUTS_H
+
+#include "compose/form.h"
+
+/* A copy in which what waits for a value is pending; NULL after a finding. Findings never show
+ * the text of `secret` ones. `*waits` is set if any input must be filled. */
+struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
+                               const struct ud_node *inputs, bool secret, bool *waits);
+/* Planned inputs with their values filled in, less those that are optional and absent. NULL after
+ * a finding. */
+struct ud_node *ud_inputs_fill(struct ud_cx *cx, struct ud_node *planned,
+                               const struct ud_scope *scope);
+
+#endif

@@ -1,0 +1,225 @@
+#include "compose/pack.h"
+
+#include "format/gzip.h"
+#include "format/mime_write.h"
+
+/* About what EKS's or Karpenter's own part takes, most of it the cluster's CA. */
+enum { SERVICE_SHARE = 2048 };
+
+static const char *reader_name(struct ud_arena *arena, const struct ud_spec *spec)
+{
+    if (UD_VIAS(spec->via) & UD_EKS_VIAS) {
+        return ud_format(arena, "%s via %s", spec->target->name, ud_via_name(spec->via));
+    }
+    return spec->target->name;
+}
+
+void ud_pack_check_options(struct ud_cx *cx, const struct ud_spec *spec)
+{
+    unsigned accepted = ud_target_gzip(spec->target, spec->via);
+    if (spec->gzip == UD_GZIP_PARTS && !ud_target_is_mime(spec->target)) {
+        ud_fatal(cx, spec->option_at[UD_OPTION_GZIP], UD_CODE("unsupported-gzip"),
+                 "%s is one text, with no parts to compress", spec->target->name);
+        ud_help(cx, "%s", accepted ? "use gzip whole" : "turn gzip off");
+    } else if (spec->gzip & (UD_GZIP_WHOLE | UD_GZIP_PARTS) & ~accepted) {
+        ud_error(cx, spec->option_at[UD_OPTION_GZIP], UD_CODE("unsupported-gzip"),
+                 "%s does not read user data gzipped %s", reader_name(cx->arena, spec),
+                 spec->gzip == UD_GZIP_WHOLE ? "whole" : "part by part");
+        ud_help(cx, "%s",
+                accepted ? "use gzip auto, which picks a way that it reads" : "turn gzip off");
+    }
+    if (spec->base64 && spec->via == UD_VIA_KARPENTER) {
+        ud_error(cx, spec->option_at[UD_OPTION_BASE64], UD_CODE("unsupported-input"),
+                 "Karpenter takes spec.userData as text, not as base64");
+        ud_help(cx, "turn base64 off");
+    }
+    if (spec->boundary && !ud_mime_is_boundary(ud_str_of(spec->boundary))) {
+        ud_fatal(cx, spec->option_at[UD_OPTION_BOUNDARY], UD_CODE("bad-header"),
+                 "this cannot be a MIME boundary");
+        ud_help(cx, "use 1 to 70 letters, digits and '()+_,-./:=?");
+    } else if (spec->boundary && !ud_target_is_mime(spec->target)) {
+        ud_warning(cx, spec->option_at[UD_OPTION_BOUNDARY], UD_CODE("unsupported-input"),
+                   "%s is not MIME, so it has no boundary", spec->target->name);
+        ud_help(cx, "remove it");
+    }
+}
+
+void ud_pack_check_boundary(struct ud_cx *cx, const struct ud_spec *spec,
+                            const struct ud_part *part)
+{
+    if (!spec->boundary || !spec->boundary[0] || !ud_target_is_mime(spec->target)) {
+        return;
+    }
+    ud_str text = part->source->text;
+    for (size_t at = 0; (at = ud_mime_find_clash(text, at, spec->boundary)) != UD_NOT_FOUND; at++) {
+        ud_str rest = ud_str_from(text, at + 2 + strlen(spec->boundary));
+        bool cuts = rest.size == 0 || ud_is_space(rest.data[0]) || ud_str_starts(rest, "--");
+        (cuts ? ud_fatal : ud_error)(cx, ud_at(part->source, at), UD_CODE("boundary-clash"),
+                                     "this line starts with the boundary that was given");
+        ud_help(cx, "give another boundary, or none: udcompose then finds a free one");
+    }
+}
+
+/* cloud-init forgets the headers of a gzipped part, guesses its type anew from the first line,
+ * and damages what is not ASCII. nodeadm unpacks a NodeConfig under its own type. */
+static bool survives_gzip(const struct ud_part *part)
+{
+    ud_str text = part->source->text;
+    return part->kind == UD_KIND_NODE_CONFIG ||
+           (!part->merge_type && ud_str_is_ascii(text) && part->kind != UD_KIND_UNKNOWN &&
+            ud_kind_of_marker(text) == part->kind);
+}
+
+static size_t written_size(struct ud_arena *arena, const struct ud_mime_out *part)
+{
+    struct ud_buf out = {.arena = arena};
+    ud_mime_write_part(&out, part);
+    return out.size;
+}
+
+static void gzip_part(struct ud_arena *arena, struct ud_mime_out *out, const struct ud_part *part)
+{
+    if (part->verbatim || !survives_gzip(part)) {
+        return;
+    }
+    struct ud_mime_out packed = *out;
+    packed.type = part->kind == UD_KIND_NODE_CONFIG ? part->type : "application/x-gzip";
+    packed.content = ud_gzip(arena, out->content);
+    packed.base64 = true;
+    if (written_size(arena, &packed) < written_size(arena, out)) {
+        *out = packed;
+    }
+}
+
+static ud_str frame(struct ud_cx *cx, const struct ud_spec *spec, struct ud_document *document,
+                    bool gzip_parts)
+{
+    struct ud_buf out = {.arena = cx->arena};
+    size_t count = document->parts.count;
+    if (count > 0 && !ud_target_is_mime(spec->target)) {
+        spec->target->frame(cx, document, &out);
+    } else if (count > 0) {
+        struct ud_mime_out *parts = UD_NEW_ARRAY(cx->arena, struct ud_mime_out, count);
+        for (size_t i = 0; i < count; i++) {
+            const struct ud_part *part = document->parts.items[i];
+            parts[i] = (struct ud_mime_out){part->type, part->name, part->merge_type,
+                                            part->source->text, false};
+            parts[i].base64 = !part->verbatim && !ud_str_is_ascii(parts[i].content);
+        }
+        const char *boundary =
+            spec->boundary ? spec->boundary : ud_mime_free_boundary(cx->arena, parts, count);
+        for (size_t i = 0; gzip_parts && i < count; i++) {
+            gzip_part(cx->arena, &parts[i], document->parts.items[i]);
+        }
+        ud_mime_write(&out, parts, count, boundary);
+    }
+    return ud_buf_str(&out);
+}
+
+static size_t limit_of(const struct ud_spec *spec)
+{
+    return spec->has_max_size ? spec->max_size : spec->target->limit;
+}
+
+static enum ud_gzip best_gzip(const struct ud_spec *spec)
+{
+    unsigned accepted = ud_target_gzip(spec->target, spec->via);
+    return accepted & UD_GZIP_WHOLE ? UD_GZIP_WHOLE : (enum ud_gzip)(accepted & UD_GZIP_PARTS);
+}
+
+static ud_str compressed(struct ud_cx *cx, const struct ud_spec *spec,
+                         const struct ud_output *output, enum ud_gzip mode)
+{
+    if (mode == UD_GZIP_NONE || output->text.size == 0) {
+        return output->text;
+    }
+    return mode == UD_GZIP_WHOLE ? ud_gzip(cx->arena, output->text)
+                                 : frame(cx, spec, output->document, true);
+}
+
+void ud_pack(struct ud_cx *cx, const struct ud_spec *spec, struct ud_output *output)
+{
+    output->text = frame(cx, spec, output->document, false);
+    enum ud_gzip mode = spec->gzip;
+    if (mode == UD_GZIP_AUTO) {
+        bool over = limit_of(spec) && output->text.size > limit_of(spec);
+        mode = over ? best_gzip(spec) : UD_GZIP_NONE;
+    }
+    output->bytes = compressed(cx, spec, output, mode);
+}
+
+static void report_too_large(struct ud_cx *cx, const struct ud_spec *spec,
+                             const struct ud_output *output, bool least)
+{
+    const struct ud_document *document = output->document;
+    const struct ud_part *largest = document->parts.items[0];
+    struct ud_buf sizes = {.arena = cx->arena};
+    for (size_t i = 0; i < document->parts.count; i++) {
+        const struct ud_part *part = document->parts.items[i];
+        largest = part->source->text.size > largest->source->text.size ? part : largest;
+        ud_buf_printf(&sizes, "\n%8zu  %s", part->source->text.size,
+                      ud_part_label(cx->arena, part));
+    }
+    size_t limit = limit_of(spec);
+    ud_error(cx, ud_at(largest->source, 0), UD_CODE("too-large"),
+             "the user data is %s%zu bytes, over the limit of %zu", least ? "at least " : "",
+             output->bytes.size, limit);
+    if (!cx->findings->takes_help) {
+        return;
+    }
+    enum ud_gzip mode = best_gzip(spec);
+    size_t packed = compressed(cx, spec, output, mode).size;
+    if (mode == UD_GZIP_NONE) {
+        ud_help(cx, "%s takes no gzip, so shorten a part or fetch it at boot",
+                reader_name(cx->arena, spec));
+    } else if (packed <= limit) {
+        ud_help(cx, "compressed it would fit, at %zu bytes: use --gzip=auto", packed);
+    } else {
+        ud_help(cx,
+                "compressed it would not fit either, at %zu bytes: shorten a part or fetch it "
+                "at boot",
+                packed);
+    }
+    ud_help(cx, "the parts, in bytes:%s", ud_buf_str(&sizes).data);
+}
+
+static bool has_generated_part(const struct ud_document *document)
+{
+    for (size_t i = 0; i < document->parts.count; i++) {
+        if (document->parts.items[i]->generated) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ud_pack_check_size(struct ud_cx *cx, const struct ud_spec *spec,
+                        const struct ud_output *output, bool least)
+{
+    size_t limit = limit_of(spec);
+    size_t size = output->bytes.size;
+    bool service = UD_VIAS(spec->via) & UD_EKS_VIAS;
+    if (limit && size > limit) {
+        report_too_large(cx, spec, output, least);
+    } else if (limit && service && !spec->has_max_size && size + SERVICE_SHARE > limit &&
+               !has_generated_part(output->document)) {
+        ud_warning(cx, spec->at, UD_CODE("little-room"),
+                   "the user data leaves %zu of %zu bytes for the part that %s adds", limit - size,
+                   limit, ud_via_name(spec->via));
+        ud_help(cx, "leave about %d", SERVICE_SHARE);
+    }
+    if (service && size < output->text.size && !ud_is_gzip(output->bytes)) {
+        ud_warning(cx, spec->option_at[UD_OPTION_GZIP], UD_CODE("unconfirmed-gzip"),
+                   "no source confirms that %s passes gzipped parts on", ud_via_name(spec->via));
+        ud_help(cx, "try it on one node first, then allow \"unconfirmed-gzip\"");
+    }
+}
+
+void ud_pack_check_zlib(struct ud_cx *cx, const struct ud_spec *spec)
+{
+    if (!ud_gzip_is_reference(cx->arena)) {
+        ud_warning(cx, spec->option_at[UD_OPTION_GZIP], UD_CODE("foreign-zlib"),
+                   "this build's zlib compresses to other bytes than reference zlib does");
+        ud_help(cx, "use a release binary, or nodes are replaced when another machine applies");
+    }
+}

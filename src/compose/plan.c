@@ -1,0 +1,202 @@
+#include "compose/plan.h"
+
+#include "base/limits.h"
+#include "base/suggest.h"
+#include "compose/pack.h"
+
+#include <stdlib.h>
+
+static struct ud_document *new_document(struct ud_arena *arena, const struct ud_spec *spec)
+{
+    struct ud_document *document = UD_NEW(arena, struct ud_document);
+    document->via = spec->via;
+    document->persist = spec->persist;
+    document->at = spec->at;
+    return document;
+}
+
+static void add_planned(struct ud_cx *cx, const struct ud_spec *spec, struct ud_planned_list *parts,
+                        struct ud_planned *planned)
+{
+    ud_target_check_part(cx, spec->target, new_document(cx->arena, spec), planned->part);
+    ud_pack_check_boundary(cx, spec, planned->part);
+    ud_needs_add_all(cx->arena, &parts->needs, &planned->needs);
+    UD_PUSH(cx->arena, parts->list, planned);
+}
+
+static void plan_parts(struct ud_cx *cx, const struct ud_spec *spec, struct ud_planned_list *parts,
+                       const struct ud_part_specs *specs)
+{
+    for (size_t i = 0; i < specs->list.count; i++) {
+        struct ud_planned *planned = ud_plan_part(cx, spec, &specs->list.items[i]);
+        if (planned) {
+            add_planned(cx, spec, parts, planned);
+        }
+        parts->incomplete |= !planned;
+    }
+}
+
+static void take_slot(struct ud_arena *arena, struct ud_outline *outline,
+                      const struct ud_planned_list *parts, size_t slot)
+{
+    for (size_t i = 0; i < parts->list.count; i++) {
+        struct ud_planned *planned = parts->list.items[i];
+        if ((size_t)planned->part->slot == slot) {
+            UD_PUSH(arena, outline->parts, planned);
+            UD_PUSH(arena, outline->document->parts, planned->part);
+            outline->waits |= planned->waits;
+        }
+    }
+}
+
+static struct ud_outline make_outline(struct ud_cx *cx, const struct ud_plan *plan,
+                                      const struct ud_group_spec *group, bool fragment)
+{
+    const struct ud_spec *spec = &plan->spec;
+    struct ud_planned_list own = {0};
+    if (group) {
+        plan_parts(cx, spec, &own, &group->parts);
+    }
+    struct ud_outline outline = {.document = new_document(cx->arena, spec), .own = own};
+    for (size_t slot = 0; slot < UD_SLOT_COUNT; slot++) {
+        take_slot(cx->arena, &outline, &plan->shared, slot);
+        take_slot(cx->arena, &outline, &own, slot);
+    }
+    outline.document->fragment =
+        fragment || spec->incomplete || plan->shared.incomplete || own.incomplete;
+    cx->findings->group = group ? group->name : NULL;
+    ud_target_check_document(cx, spec->target, outline.document);
+    cx->findings->group = NULL;
+    return outline;
+}
+
+static bool is_picked(const struct ud_spec *spec, const struct ud_group_spec *group)
+{
+    return !spec->group || strcmp(spec->group, group->name) == 0;
+}
+
+static bool check_group(struct ud_cx *cx, const struct ud_spec *spec)
+{
+    struct ud_guess guess = {.word = ud_str_of(spec->group)};
+    for (size_t i = 0; spec->group && i < spec->groups.count; i++) {
+        if (is_picked(spec, &spec->groups.items[i])) {
+            return true;
+        }
+        ud_guess_offer(&guess, ud_str_of(spec->groups.items[i].name));
+    }
+    if (spec->group) {
+        ud_fatal(cx, spec->option_at[UD_OPTION_GROUP], UD_CODE("bad-group"),
+                 "the layout has no group %s", ud_quoted(cx, guess.word));
+        if (guess.best.data) {
+            ud_help(cx, "did you mean %s?", ud_quoted(cx, guess.best));
+        } else {
+            ud_help(cx, "name a key of the manifest's \"groups\"");
+        }
+    }
+    return !spec->group;
+}
+
+static bool check_count(struct ud_cx *cx, const struct ud_plan *plan)
+{
+    const struct ud_spec *spec = &plan->spec;
+    size_t shared = plan->shared.list.count + spec->parts.list.count;
+    struct ud_place at = spec->at;
+    size_t most = shared;
+    for (size_t i = 0; i < spec->groups.count && most <= UD_MAX_PARTS; i++) {
+        most = shared + spec->groups.items[i].parts.list.count;
+        at = spec->groups.items[i].at;
+    }
+    if (most > UD_MAX_PARTS) {
+        ud_fatal(cx, at, UD_CODE("limit"), "%zu parts are over the limit of %d", most,
+                 UD_MAX_PARTS);
+        ud_help(cx, "join some: cloud-init would run part-1000 before part-101");
+    }
+    return most <= UD_MAX_PARTS;
+}
+
+/* Groups that add no part share one outline, which is checked once. */
+static void make_outlines(struct ud_cx *cx, struct ud_plan *plan, bool fragment)
+{
+    const struct ud_spec *spec = &plan->spec;
+    struct ud_outline common = {0};
+    for (size_t i = 0; i < spec->groups.count || i == 0; i++) {
+        const struct ud_group_spec *group = spec->groups.count ? &spec->groups.items[i] : NULL;
+        if (group && !is_picked(spec, group)) {
+            continue;
+        }
+        bool adds = group && group->parts.list.count > 0;
+        if (!adds && !common.document) {
+            common = make_outline(cx, plan, NULL, fragment);
+        }
+        struct ud_outline outline = adds ? make_outline(cx, plan, group, fragment) : common;
+        outline.group = group;
+        ud_needs_add_all(cx->arena, &plan->needs, &outline.own.needs);
+        UD_PUSH(cx->arena, plan->outlines, outline);
+    }
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void describe(ud_result *result, const struct ud_plan *plan)
+{
+    struct ud_arena *arena = &result->arena;
+    result->target = plan->spec.target;
+    result->required_names = plan->needs.required;
+    result->base64 = plan->spec.base64;
+    result->grouped = plan->spec.groups.count > 0 && !plan->spec.group;
+    for (size_t i = 0; i < plan->outlines.count; i++) {
+        const struct ud_outline *outline = &plan->outlines.items[i];
+        UD_PUSH(arena, result->outputs,
+                (struct ud_output){.group = outline->group ? outline->group->name : NULL,
+                                   .document = outline->document});
+    }
+    for (size_t i = 0; i < plan->needs.names.count; i++) {
+        UD_PUSH(arena, result->value_names, ud_cstr(arena, plan->needs.names.items[i]));
+    }
+    if (result->value_names.count > 1) {
+        qsort(result->value_names.items, result->value_names.count, sizeof(const char *), by_text);
+    }
+}
+
+static bool check_expected(ud_result *result, const struct ud_plan *plan)
+{
+    struct ud_cx *cx = &result->cx;
+    if (!plan->spec.expect || ud_failed(cx)) {
+        return true;
+    }
+    ud_plan_digest(cx->arena, result->layout_sha256, plan);
+    if (strcmp(result->layout_sha256, plan->spec.expect) == 0) {
+        return true;
+    }
+    ud_fatal(cx, plan->spec.option_at[UD_OPTION_EXPECT], UD_CODE("layout-changed"),
+             "the layout has changed since it was planned: a file or a setting is not the same");
+    ud_help(cx, "plan again, and review the new plan");
+    return false;
+}
+
+bool ud_plan_make(ud_result *result, struct ud_plan *plan, const ud_layout *layout, bool fragment)
+{
+    struct ud_cx *cx = &result->cx;
+    struct ud_spec *spec = &plan->spec;
+    *plan = (struct ud_plan){0};
+    if (!ud_spec_load(result, spec, layout) || !check_group(cx, spec)) {
+        return false;
+    }
+    ud_target_check_via(cx, spec->target, spec->via, spec->option_at[UD_OPTION_VIA]);
+    ud_pack_check_options(cx, spec);
+    struct ud_planned *generated = ud_plan_generated(cx, spec);
+    if (generated) {
+        add_planned(cx, spec, &plan->shared, generated);
+    }
+    if (!check_count(cx, plan)) {
+        return false;
+    }
+    plan_parts(cx, spec, &plan->shared, &spec->parts);
+    ud_needs_add_all(cx->arena, &plan->needs, &plan->shared.needs);
+    make_outlines(cx, plan, fragment);
+    describe(result, plan);
+    return check_expected(result, plan);
+}

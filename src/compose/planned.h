@@ -1,0 +1,44 @@
+/* One part of a layout, from its spec to its filled text. */
+#ifndef UD_COMPOSE_PLANNED_H
+#define UD_COMPOSE_PLANNED_H
+
+#include "compose/form.h"
+#include "compose/spec.h"
+
+struct ud_planned {
+    const struct ud_part_spec *spec; /* NULL for the generated part */
+    /* As far as it is known. */
+    struct ud_part *part;
+    /* Its own text, or its template; NULL if there is nothing to fill. */
+    struct ud_form *form;
+    /* A template's inputs, as planned. */
+    struct ud_node *inputs;
+    /* It must be filled before it can be written. */
+    bool waits;
+    struct ud_needs needs;
+};
+
+/* Reads and types a part, and finds its placeholders. NULL after a finding. */
+struct ud_planned *ud_plan_part(struct ud_cx *cx, const struct ud_spec *spec,
+                                const struct ud_part_spec *part);
+/* A new part with the values filled in, not yet checked. NULL after a finding. */
+struct ud_part *ud_fill_part(struct ud_cx *cx, const struct ud_spec *spec,
+                             const struct ud_planned *planned, const struct ud_scope *scope);
+
+/* The same for the parts that come from templates. Planning the generated part also gives NULL
+ * when the layout has none. */
+struct ud_planned *ud_plan_generated(struct ud_cx *cx, struct ud_spec *spec);
+struct ud_planned *ud_plan_ready_made(struct ud_cx *cx, const struct ud_spec *spec,
+                                      const struct ud_part_spec *part);
+struct ud_source *ud_fill_template(struct ud_cx *cx, const struct ud_spec *spec,
+                                   const struct ud_planned *planned, const struct ud_scope *scope);
+
+/* A part with the type and headers of `part`, or the type that our rules give. NULL after a
+ * finding. */
+struct ud_part *ud_type_part(struct ud_cx *cx, const struct ud_target *target,
+                             const struct ud_part_spec *part, struct ud_source *source);
+/* A copy of `part` with other content; an empty one becomes its kind's no-op. */
+struct ud_part *ud_part_with(struct ud_arena *arena, const struct ud_part *part,
+                             struct ud_source *source);
+
+#endif

@@ -1,0 +1,215 @@
+/* The parts that come from templates/: a target's generated part, and the ready-made ones. A
+ * template is filled at plan with what is known, so that its text is checked like any other. */
+#include "compose/planned.h"
+
+#include "base/suggest.h"
+#include "check/schema.h"
+#include "compose/inputs.h"
+#include "compose/template.h"
+
+static const struct {
+    const char *key;
+    const char *name;
+} input_names[] = {
+    /* In the order of the bits of enum ud_input_bit. */
+    {"name", "the cluster's name"}, {"endpoint", "the cluster's endpoint"},
+    {"ca", "the cluster's CA"},     {"cidr", "the cluster's CIDR"},
+    {"dns_ips", "cluster.dns_ips"}, {"bootstrap_args", "bootstrap_args"},
+};
+
+/* Sets the part and the form of `planned`, and gives the template's inputs in `takes`. */
+static bool open_template(struct ud_cx *cx, struct ud_planned *planned, struct ud_needs *takes,
+                          const struct ud_target *target, const struct ud_part_spec *part,
+                          const struct ud_template *template)
+{
+    const char *name = part->label ? part->label : ud_format(cx->arena, "<%s>", template->name);
+    struct ud_source *source = ud_source_new(cx->arena, name, template->text);
+    source->secret = part->sensitive || target->sensitive;
+    planned->part = ud_type_part(cx, target, part, source);
+    if (!planned->part) {
+        return false;
+    }
+    planned->part->placeholders = true;
+    planned->form = ud_form_of_part(cx, takes, planned->part);
+    return true;
+}
+
+static struct ud_source *expand(struct ud_cx *cx, const struct ud_planned *planned,
+                                struct ud_node *inputs)
+{
+    struct ud_scope scope = {.values = inputs, .inputs = true};
+    return planned->form ? ud_form_fill(cx, planned->form, &scope) : planned->part->source;
+}
+
+static struct ud_planned *expand_at_plan(struct ud_cx *cx, struct ud_planned *planned,
+                                         struct ud_node *inputs)
+{
+    struct ud_source *source = expand(cx, planned, inputs);
+    if (!source) {
+        return NULL;
+    }
+    planned->part->placeholders = planned->waits;
+    planned->part = ud_part_with(cx->arena, planned->part, source);
+    return planned;
+}
+
+/* A cluster input is text, however the manifest spells it. */
+static struct ud_node *as_text(struct ud_node *node)
+{
+    for (size_t i = 0; node && i < node->count; i++) {
+        as_text(node->entries[i].value);
+    }
+    if (node && (node->kind & (UD_NUMBER | UD_BOOL))) {
+        node->kind = UD_STRING;
+    }
+    return node;
+}
+
+static struct ud_node *generate(struct ud_cx *cx, const struct ud_spec *spec,
+                                const struct ud_node *inputs)
+{
+    struct ud_cluster cluster = {
+        .name = as_text(ud_map_get(inputs, "name")),
+        .endpoint = as_text(ud_map_get(inputs, "endpoint")),
+        .ca = as_text(ud_map_get(inputs, "ca")),
+        .cidr = as_text(ud_map_get(inputs, "cidr")),
+        .dns_ips = as_text(ud_map_get(inputs, "dns_ips")),
+        .bootstrap_args = as_text(ud_map_get(inputs, "bootstrap_args")),
+        .at = ud_node_place(spec->cluster->entries[0].value),
+    };
+    return spec->target->generate(cx, &cluster, spec->via);
+}
+
+static void check_inputs_taken(struct ud_cx *cx, const struct ud_spec *spec)
+{
+    const struct ud_target *target = spec->target;
+    for (size_t i = 0; i < UD_COUNT(input_names); i++) {
+        const struct ud_node *input = ud_map_get(spec->cluster, input_names[i].key);
+        /* One describe-cluster file gives all four, whichever of them the target needs. */
+        bool comes_along = (1U << i & UD_INPUT_CLUSTER) && (target->inputs & UD_INPUT_CLUSTER);
+        if (input && !(target->inputs & 1U << i) && !comes_along) {
+            ud_error(cx, ud_node_place(input), UD_CODE("unsupported-input"), "%s has no use for %s",
+                     target->name, input_names[i].name);
+            ud_help(cx, "remove it, or name the target that the nodes run");
+        }
+    }
+    if (spec->persist && !(target->inputs & UD_INPUT_PERSIST)) {
+        ud_error(cx, spec->persist_at, UD_CODE("unsupported-input"), "%s has no use for persist",
+                 target->name);
+        ud_help(cx, "remove it; with cloud-init, the type text/x-shellscript-per-boot does this");
+    }
+}
+
+struct ud_planned *ud_plan_generated(struct ud_cx *cx, struct ud_spec *spec)
+{
+    check_inputs_taken(cx, spec);
+    const struct ud_template *template =
+        ud_template_find(spec->target, UD_STR(UD_CLUSTER_TEMPLATE));
+    if (spec->cluster->count == 0 || !spec->target->generate || !template) {
+        return NULL;
+    }
+    size_t errors = cx->findings->errors;
+    struct ud_planned *planned = UD_NEW(cx->arena, struct ud_planned);
+    struct ud_part_spec part = {.slot = UD_SLOT_NODE_CONFIG, .origin = UD_FROM_TEMPLATE};
+    struct ud_needs takes = {0};
+    planned->inputs = ud_inputs_plan(cx, &planned->needs, spec->cluster, false, &planned->waits);
+    struct ud_node *inputs = planned->inputs ? generate(cx, spec, planned->inputs) : NULL;
+    if (inputs && open_template(cx, planned, &takes, spec->target, &part, template)) {
+        planned->part->generated = true;
+        if (expand_at_plan(cx, planned, inputs)) {
+            return planned;
+        }
+    }
+    spec->incomplete |= cx->findings->errors > errors;
+    return NULL;
+}
+
+static const char *names_of(struct ud_arena *arena, const struct ud_needs *needs)
+{
+    struct ud_buf out = {.arena = arena};
+    for (size_t i = 0; i < needs->names.count; i++) {
+        ud_buf_puts(&out, i ? "|" : "");
+        ud_buf_add(&out, needs->names.items[i]);
+    }
+    return ud_buf_str(&out).data;
+}
+
+static bool check_with(struct ud_cx *cx, const struct ud_part_spec *part,
+                       const struct ud_node *with, const struct ud_needs *takes)
+{
+    size_t errors = cx->findings->errors;
+    for (size_t i = 0; i < with->count; i++) {
+        const struct ud_node *key = with->entries[i].key;
+        if (!ud_table_has(&takes->roots, key->text)) {
+            ud_fatal(cx, ud_node_place(key), UD_CODE("unknown-field"),
+                     "the template %s has no input \"%s\"", part->from.text, ud_key_show(cx, key));
+            ud_help_choose(cx, key, key->text, names_of(cx->arena, takes));
+        }
+    }
+    for (size_t i = 0; i < takes->names.count; i++) {
+        const char *name = ud_cstr(cx->arena, takes->names.items[i]);
+        if (ud_table_has(&takes->required, takes->names.items[i]) &&
+            !ud_node_is(ud_map_path(with, name), UD_ANY & ~UD_NULL)) {
+            ud_fatal(cx, part->from.at, UD_CODE("missing-field"),
+                     "the template %s needs the input \"%s\"", part->from.text, name);
+            ud_help(cx, "add it under \"with\"");
+        }
+    }
+    return cx->findings->errors == errors;
+}
+
+static void report_unknown_template(struct ud_cx *cx, const struct ud_target *target,
+                                    const struct ud_part_spec *part)
+{
+    const char *names = ud_template_names(cx->arena, target);
+    const char *near = ud_nearest(cx->arena, ud_str_of(part->from.text), names);
+    ud_fatal(cx, part->from.at, UD_CODE("unknown-template"), "%s has no template %s", target->name,
+             ud_quoted(cx, ud_str_of(part->from.text)));
+    if (near) {
+        ud_help(cx, "did you mean \"%s\"?", near);
+    } else {
+        ud_help(cx, "write %s", names[0] ? ud_word_list(cx->arena, names) : "the part yourself");
+    }
+}
+
+struct ud_planned *ud_plan_ready_made(struct ud_cx *cx, const struct ud_spec *spec,
+                                      const struct ud_part_spec *part)
+{
+    const struct ud_template *template = ud_template_find(spec->target, ud_str_of(part->from.text));
+    if (!template || strcmp(template->name, UD_CLUSTER_TEMPLATE) == 0) {
+        report_unknown_template(cx, spec->target, part);
+        return NULL;
+    }
+    struct ud_planned *planned = UD_NEW(cx->arena, struct ud_planned);
+    struct ud_needs takes = {0};
+    planned->spec = part;
+    if (!open_template(cx, planned, &takes, spec->target, part, template)) {
+        return NULL;
+    }
+    planned->part->ready_made = true;
+    struct ud_node *with = ud_node_copy(cx->arena, part->with);
+    struct ud_node *arguments = ud_map_get(spec->cluster, "bootstrap_args");
+    if (arguments && ud_table_has(&takes.known, UD_STR("bootstrap_args")) &&
+        !ud_map_get(with, "bootstrap_args")) {
+        ud_map_set(cx->arena, with, "bootstrap_args", arguments);
+    }
+    bool fits = check_with(cx, part, with, &takes);
+    planned->inputs = ud_inputs_plan(cx, &planned->needs, with, part->sensitive, &planned->waits);
+    return fits && planned->inputs ? expand_at_plan(cx, planned, planned->inputs) : NULL;
+}
+
+struct ud_source *ud_fill_template(struct ud_cx *cx, const struct ud_spec *spec,
+                                   const struct ud_planned *planned, const struct ud_scope *scope)
+{
+    struct ud_node *inputs = ud_inputs_fill(cx, planned->inputs, scope);
+    if (inputs && planned->part->generated) {
+        size_t errors = cx->findings->errors;
+        inputs = generate(cx, spec, inputs);
+        if (!inputs && cx->findings->errors == errors) {
+            ud_fatal(cx, ud_node_place(spec->cluster->entries[0].value), UD_CODE("missing-value"),
+                     "the cluster inputs that are left do not make a part");
+            ud_help(cx, "give the optional values too: no value may remove a part");
+        }
+    }
+    return inputs ? expand(cx, planned, inputs) : NULL;
+}

@@ -1,0 +1,144 @@
+/* A part's type and headers. Only the layout's text decides them. */
+#include "compose/planned.h"
+
+#include "base/identify.h"
+#include "check/cloud_config.h"
+#include "format/mime_write.h"
+
+static void report_untyped(struct ud_cx *cx, const struct ud_target *target,
+                           struct ud_source *source)
+{
+    struct ud_place at = ud_at(source, 0);
+    if (ud_str_starts_nocase(source->text, "Content-Type:") ||
+        ud_str_starts_nocase(source->text, "MIME-Version:")) {
+        ud_fatal(cx, at, UD_CODE("untyped-part"), "this is finished user data, not a part");
+        ud_help(cx, "split it with \"udcompose extract\", and give the parts");
+        return;
+    }
+    bool secret = ud_place_trace(at).secret;
+    const char *what = secret ? NULL : ud_identify(cx->arena, source->text);
+    ud_fatal(cx, at, UD_CODE("untyped-part"), "nothing says what type of part this is%s%s",
+             what ? "; it looks like " : "", what ? what : "");
+    ud_help(cx, "start it with #!/bin/sh or #cloud-config%s, or give its type",
+            target->kinds & UD_KINDS(UD_KIND_NODE_CONFIG)
+                ? ", write a NodeConfig's apiVersion and kind"
+                : "");
+}
+
+/* UD_KIND_UNKNOWN after a finding. */
+static enum ud_part_kind infer(struct ud_cx *cx, const struct ud_target *target,
+                               const struct ud_part_spec *part, struct ud_source *source)
+{
+    enum ud_part_kind kind = ud_kind_of_text(source->text);
+    if (kind != UD_KIND_UNKNOWN) {
+        return kind;
+    }
+    if (target->kind_of) {
+        return target->kind_of(source->text);
+    }
+    bool node_config =
+        part->slot == UD_SLOT_NODE_CONFIG && (target->kinds & UD_KINDS(UD_KIND_NODE_CONFIG));
+    if (node_config) {
+        return UD_KIND_NODE_CONFIG;
+    }
+    if (part->origin == UD_FROM_VALUE) {
+        ud_fatal(cx, part->from.at.source ? part->from.at : ud_at(source, UD_NOT_FOUND),
+                 UD_CODE("untyped-part"), "a part whose whole content is deferred needs a type");
+        ud_help(cx, "give it one, such as text/x-shellscript: no value may decide it");
+        return UD_KIND_UNKNOWN;
+    }
+    if (ud_str_is_blank(source->text)) {
+        return UD_KIND_PLAIN;
+    }
+    if (ud_looks_like_cloud_config(cx, source)) {
+        ud_fatal(cx, ud_at(source, 0), UD_CODE("missing-marker"),
+                 "this cloud-config does not start with \"#cloud-config\"");
+        ud_help(cx, "make that its first line, with no space after the #");
+        return UD_KIND_CLOUD_CONFIG;
+    }
+    report_untyped(cx, target, source);
+    return UD_KIND_UNKNOWN;
+}
+
+static struct ud_place place_of(const struct ud_given *given, struct ud_source *source)
+{
+    return given->at.source ? given->at : ud_at(source, 0);
+}
+
+static bool check_header(struct ud_cx *cx, const char *text, bool (*fits)(ud_str text),
+                         struct ud_place at, const char *what, const char *help)
+{
+    if (!text || (fits(ud_str_of(text)) && !strstr(text, UD_PLACEHOLDER_OPEN))) {
+        return true;
+    }
+    ud_fatal(cx, at, UD_CODE("bad-header"), "the part's %s cannot stand in a MIME header", what);
+    ud_help(cx, "%s",
+            strstr(text, UD_PLACEHOLDER_OPEN) ? "remove the placeholder: no value may "
+                                                "decide it"
+                                              : help);
+    return false;
+}
+
+static bool check_headers(struct ud_cx *cx, const struct ud_part_spec *part,
+                          struct ud_source *source)
+{
+    bool type =
+        check_header(cx, part->type.text, ud_mime_is_type, place_of(&part->type, source), "type",
+                     "write TYPE/SUBTYPE on one line, and any parameter once, as "
+                     "; NAME=VALUE");
+    bool name = check_header(cx, part->name.text, ud_mime_is_name, place_of(&part->name, source),
+                             "name", "use printable ASCII without quotes or backslashes");
+    bool merge = check_header(cx, part->merge_type.text, ud_mime_is_header_text,
+                              place_of(&part->merge_type, source), "merge type",
+                              "write it on one line, in printable ASCII");
+    return type && name && merge;
+}
+
+struct ud_part *ud_part_with(struct ud_arena *arena, const struct ud_part *part,
+                             struct ud_source *source)
+{
+    struct ud_part *copy = UD_NEW(arena, struct ud_part);
+    *copy = *part;
+    copy->source = source;
+    copy->tree = NULL;
+    copy->commands = NULL;
+    if (!part->verbatim && !part->deferred && ud_str_is_blank(source->text)) {
+        struct ud_splice splice = ud_splice_start(arena, source);
+        ud_splice_replace(&splice, 0, source->text.size, NULL, (struct ud_place){0});
+        ud_buf_add(&splice.out, ud_kind_no_op(part->declared));
+        copy->source = ud_splice_finish(&splice);
+    }
+    copy->kind = ud_kind_as_read(part->declared, copy->source->text);
+    return copy;
+}
+
+struct ud_part *ud_type_part(struct ud_cx *cx, const struct ud_target *target,
+                             const struct ud_part_spec *part, struct ud_source *source)
+{
+    bool headers = check_headers(cx, part, source);
+    const char *type = part->type.text;
+    if (!type) {
+        enum ud_part_kind kind = infer(cx, target, part, source);
+        type = kind == UD_KIND_UNKNOWN ? NULL : ud_kind_type(kind);
+    }
+    if (!type || !headers) {
+        return NULL;
+    }
+    struct ud_part typed = {
+        .slot = part->slot,
+        .type = type,
+        .name = part->name.text && part->name.text[0] ? part->name.text : NULL,
+        .merge_type = part->merge_type.text && part->merge_type.text[0] ? part->merge_type.text : 0,
+        .declared = ud_kind_of_type(type),
+        .type_at = place_of(&part->type, source),
+        .name_at = place_of(&part->name, source),
+        .merge_type_at = place_of(&part->merge_type, source),
+        .deferred = part->origin == UD_FROM_VALUE,
+        .verbatim = part->verbatim,
+    };
+    if (!typed.merge_type &&
+        ud_kind_as_read(typed.declared, source->text) == UD_KIND_CLOUD_CONFIG) {
+        typed.merge_type = target->merge_type;
+    }
+    return ud_part_with(cx->arena, &typed, source);
+}
