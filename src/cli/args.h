@@ -1,0 +1,50 @@
+/* The command line. */
+#ifndef UD_CLI_ARGS_H
+#define UD_CLI_ARGS_H
+
+#include <udcompose/udcompose.h>
+
+#include <stdbool.h>
+
+/* Bits, so that a flag can name the commands that take it. */
+enum cli_command {
+    CLI_COMPOSE = 1 << 0,
+    CLI_PLAN = 1 << 1,
+    CLI_CHECK = 1 << 2,
+    CLI_INSPECT = 1 << 3,
+    CLI_EXTRACT = 1 << 4,
+    CLI_EXPLAIN = 1 << 5,
+    CLI_DIFF = 1 << 6,
+    CLI_TERRAFORM = 1 << 7,
+};
+
+enum cli_format { CLI_TEXT, CLI_JSON, CLI_GITHUB, CLI_SARIF };
+
+struct cli_args {
+    enum cli_command command;
+    ud_layout *layout;
+    ud_values *values;
+    ud_input *files;
+    size_t file_count;
+    enum cli_format format;
+    const char *output;
+    const char *out_dir;
+    const char *golden;
+    const char *plan;
+    bool update;
+    bool force;
+    bool help;
+    bool version;
+    /* A flag has described a layout or a value. */
+    bool has_layout;
+    /* The files that flags name to be read. */
+    const char **inputs;
+    size_t input_count;
+    size_t standard_inputs;
+};
+
+/* Prints what is wrong. Call cli_args_free() whatever the status. */
+ud_status cli_parse(struct cli_args *args, int argc, char **argv);
+void cli_args_free(struct cli_args *args);
+
+#endif

@@ -1,0 +1,27 @@
+/* Printing findings, for people and for CI. */
+#ifndef UD_CLI_PRINT_H
+#define UD_CLI_PRINT_H
+
+#include <udcompose/udcompose.h>
+
+#include <stdbool.h>
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define CLI_PRINTF(index, first) __attribute__((format(gnu_printf, index, first)))
+#else
+#define CLI_PRINTF(index, first) __attribute__((format(printf, index, first)))
+#endif
+
+/* An error of the command itself, in the form of a finding. Returns `status`. */
+ud_status cli_fail(ud_status status, const char *code, const char *help, const char *format, ...)
+    CLI_PRINTF(4, 5);
+#define cli_usage(...) cli_fail(UD_USAGE, "usage", "see udcompose --help", __VA_ARGS__)
+
+/* To standard error. Terraform rewraps each line that is not indented, so `boxed` indents. */
+void cli_print_findings(const ud_result *result, bool boxed);
+/* To standard output, as annotations for GitHub Actions. */
+void cli_print_github(const ud_result *result);
+/* To standard output, as SARIF 2.1.0. */
+ud_status cli_print_sarif(const ud_result *result);
+
+#endif

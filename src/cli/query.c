@@ -1,0 +1,119 @@
+/* Reading the query. Terraform prints our errors as they are, so none quotes its text. */
+#include "terraform.h"
+
+#include "print.h"
+
+#include <jansson.h>
+#include <string.h>
+
+enum { LONGEST_KEY = 64 };
+
+#define refuse(help, ...) cli_fail(UD_INVALID, "bad-query", help, __VA_ARGS__)
+
+/* How much of a key can be printed. */
+static int shown(const char *key)
+{
+    int size = 0;
+    while (size < LONGEST_KEY && key[size] >= ' ' && key[size] <= '~') {
+        size++;
+    }
+    return size;
+}
+
+static ud_status set_operation(enum cli_operation *operation, const char *text)
+{
+    static const char *const names[] = {"render", "plan", "check"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(text, names[i]) == 0) {
+            *operation = (enum cli_operation)i;
+            return UD_OK;
+        }
+    }
+    return refuse("write render, plan or check", "the query's \"ud:op\" names no operation");
+}
+
+static ud_status apply_key(struct cli_args *args, enum cli_operation *operation, const char *key,
+                           const char *text, size_t size)
+{
+    ud_status status = UD_OK;
+    if (strncmp(key, "ud:", 3) != 0) {
+        status = ud_values_set(args->values, key, text, size);
+        return status != UD_USAGE
+                   ? status
+                   : refuse("start it with a letter, and use letters, digits, _ and -",
+                            "no placeholder can have the name \"%.*s\"", shown(key), key);
+    }
+    if (strcmp(key, "ud:manifest") == 0) {
+        status = ud_layout_set_manifest_text(args->layout, key, text, size);
+        return status != UD_USAGE
+                   ? status
+                   : refuse("remove one",
+                            "both -f and the query's \"ud:manifest\" give a manifest");
+    }
+    if (strcmp(key, "ud:op") == 0) {
+        return set_operation(operation, text);
+    }
+    if (strcmp(key, "ud:expect") == 0) {
+        return ud_layout_set(args->layout, UD_OPTION_EXPECT, text);
+    }
+    return strcmp(key, "ud:values") == 0
+               ? UD_OK
+               : refuse(
+                     "write ud:manifest, ud:values, ud:op or ud:expect; a value's name has no ud:",
+                     "the query has an unknown key, \"%.*s\"", shown(key), key);
+}
+
+/* A value under its own name wins over ud:values. */
+static ud_status apply_query(struct cli_args *args, enum cli_operation *operation, json_t *query)
+{
+    ud_status status = UD_OK;
+    const json_t *values = json_object_get(query, "ud:values");
+    if (json_is_string(values)) {
+        status = ud_values_add_text(args->values, "ud:values", json_string_value(values),
+                                    json_string_length(values));
+    }
+    for (void *at = json_object_iter(query); at && status != UD_NO_MEMORY;
+         at = json_object_iter_next(query, at)) {
+        const char *key = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
+        ud_status own = UD_OK;
+        if (json_is_string(value)) {
+            own = apply_key(args, operation, key, json_string_value(value),
+                            json_string_length(value));
+        } else if (!json_is_null(value)) {
+            own = refuse("send text; numbers, nulls and structure go as JSON in \"ud:values\"",
+                         "the query's \"%.*s\" is not a string", shown(key), key);
+        }
+        status = own > status ? own : status;
+    }
+    return status;
+}
+
+ud_status cli_query_apply(struct cli_args *args, enum cli_operation *operation, const char *query,
+                          size_t size)
+{
+    /* PowerShell puts a BOM before what it pipes. */
+    size_t bom = size >= 3 && memcmp(query, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    json_error_t error;
+    json_t *parsed = json_loadb(query + bom, size - bom,
+                                JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
+    const char *help = "run this as the program of data \"external\", or pipe in {}";
+    ud_status status = UD_OK;
+    *operation = CLI_RENDER;
+    if (json_is_object(parsed)) {
+        status = apply_query(args, operation, parsed);
+    } else if (parsed) {
+        status = json_is_null(parsed) ? UD_OK : refuse(help, "the query is not a JSON object");
+    } else if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory) {
+        status = UD_NO_MEMORY;
+    } else if (json_error_code(&error) == json_error_stack_overflow) {
+        status = refuse(help, "the query is over the limit of nesting: it is one flat object");
+    } else {
+        status = refuse(help, "the query %s, at line %d, column %d",
+                        json_error_code(&error) == json_error_duplicate_key ? "repeats a key"
+                                                                            : "is not JSON",
+                        error.line, error.column);
+    }
+    json_decref(parsed);
+    return status;
+}
