@@ -1,0 +1,2 @@
+#!/bin/bash
+printf %s "<ud:token>" >/etc/agent-token
