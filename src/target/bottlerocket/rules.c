@@ -35,7 +35,13 @@ static bool is_ip(ud_str text)
 
 static bool is_hostname(ud_str text)
 {
-    return is_made_of(text, LOWER_AND_DIGITS ".-", 253);
+    ud_str rest = text;
+    for (ud_str label; ud_str_split(&label, &rest, '.');) {
+        if (!is_made_of(label, LOWER_AND_DIGITS "-", 63) || label.data[0] == '-') {
+            return false;
+        }
+    }
+    return text.size <= 253;
 }
 
 static bool is_domain(ud_str text)
@@ -138,7 +144,8 @@ static const struct {
 } formats[] = {
     {"one line", is_line, "remove the line break; a value read from a file often ends with one"},
     {"an IP address", is_ip, "write one such as 172.20.0.10 or fd00::a"},
-    {"a host name", is_hostname, "write 1 to 253 of a-z, 0-9, \".\" and \"-\""},
+    {"a host name", is_hostname,
+     "write words of a-z, 0-9 and \"-\" joined by dots, with no dot at the end"},
     {"a DNS domain", is_domain, "write one such as cluster.local"},
     {"a cluster name", is_cluster_name,
      "write 1 to 63 letters, digits, \".\", \"_\" and \"-\", with a letter or digit at both ends"},
