@@ -3,11 +3,10 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "format/mime_read.h"
+#include "format/mime_write.h"
 #include "format/placeholder.h"
 #include "inspect/framing.h"
 #include "inspect/layers.h"
-
-#define DEFAULT_BOUNDARY "MIMEBOUNDARY"
 
 enum { LONGEST_NAME = 64 };
 
@@ -62,7 +61,7 @@ static const char *file_name(struct ud_arena *arena, const struct ud_document *d
 /* Only such a document can be composed again byte for byte. */
 static bool has_our_framing(struct ud_arena *arena, const struct ud_unpacked *data)
 {
-    return data->boundary &&
+    return data->boundary && ud_mime_is_boundary(ud_str_of(data->boundary)) &&
            ud_str_starts(data->text->text,
                          ud_format(arena,
                                    "Content-Type: multipart/mixed; boundary=\"%s\"\n"
@@ -70,25 +69,24 @@ static bool has_our_framing(struct ud_arena *arena, const struct ud_unpacked *da
                                    data->boundary, data->boundary));
 }
 
-/* cloud-init removes these characters from a name itself. */
-static const char *usable_name(struct ud_cx *cx, const struct ud_part *part)
+/* `text` (NULL too) without the characters that `fits` refuses. cloud-init removes those from a
+ * script's name itself. */
+static const char *header_text(struct ud_cx *cx, const char *text, bool (*fits)(ud_str text),
+                               struct ud_place at)
 {
-    ud_str name = ud_str_of(part->name);
+    ud_str rest = ud_str_of(text);
     struct ud_buf out = {.arena = cx->arena};
-    for (size_t at = 0; at < name.size;) {
-        uint32_t code = 0;
-        size_t size = ud_utf8_decode(&code, name, at);
-        if (size > 0 && code >= ' ' && code != '"' && code != '\\' &&
-            (code < 0x7F || code > 0x9F)) {
-            ud_buf_add(&out, ud_str_slice(name, at, at + size));
-        }
-        at += size ? size : 1;
+    bool changed = false;
+    for (; rest.size > 0; rest = ud_str_from(rest, 1)) {
+        ud_str next = rest.data[0] == '\t' ? UD_STR(" ") : ud_str_slice(rest, 0, 1);
+        bool kept = fits(next) && !ud_str_starts(rest, UD_PLACEHOLDER_OPEN);
+        ud_buf_add(&out, kept ? next : UD_STR(""));
+        changed |= !kept;
     }
-    if (out.size < name.size) {
-        ud_warning(cx, part->name_at, UD_CODE("not-adopted"),
-                   "the manifest leaves the quotes, backslashes and control characters out of "
-                   "this name");
-        ud_help(cx, "nothing to do: cloud-init removes them from a script's name too");
+    if (changed) {
+        ud_warning(cx, at, UD_CODE("not-adopted"),
+                   "this header has characters that a manifest cannot give, which are left out");
+        ud_help(cx, "read it in the manifest; a name takes ASCII without quotes or backslashes");
     }
     return out.size ? ud_buf_str(&out).data : NULL;
 }
@@ -96,11 +94,12 @@ static const char *usable_name(struct ud_cx *cx, const struct ud_part *part)
 static const char *type_of(struct ud_arena *arena, const struct ud_part *part,
                            const struct ud_packing *packing, bool exact)
 {
-    if (exact && packing->entity && !packing->gzip) {
+    bool retyped = packing->gzip && part->declared != UD_KIND_NODE_CONFIG;
+    if (exact && !retyped && ud_mime_is_type(ud_str_of(part->type))) {
         return part->type;
     }
-    return part->declared == UD_KIND_NODE_CONFIG ? UD_TYPE_NODE_CONFIG
-                                                 : ud_type_as_read(arena, part);
+    const char *type = ud_type_as_read(arena, part);
+    return ud_mime_is_type(ud_str_of(type)) ? type : "application/octet-stream";
 }
 
 static struct ud_adopted_part adopt_part(struct ud_cx *cx, const struct ud_unpacked *data,
@@ -112,20 +111,20 @@ static struct ud_adopted_part adopt_part(struct ud_cx *cx, const struct ud_unpac
         .file = file_name(cx->arena, data->document, index),
         .content = packing->content,
         .type = type_of(cx->arena, part, packing, exact),
-        .name = usable_name(cx, part),
-        .merge_type = part->merge_type,
+        .name = header_text(cx, part->name, ud_mime_is_name, part->name_at),
+        .merge_type =
+            header_text(cx, part->merge_type, ud_mime_is_header_text, part->merge_type_at),
     };
     /* A NodeConfig may be in base64 that no header tells of, which a layout can only repeat. */
     bool as_sent =
         exact && packing->entity && packing->payload.data == ud_mime_body(packing->entity).data;
     adopted.content = as_sent ? packing->payload : adopted.content;
     ud_str content = adopted.content;
-    adopted.verbatim =
-        data->mime &&
-        (content.size == 0 || (as_sent && (!ud_str_is_ascii(content) || ud_str_is_blank(content))));
+    adopted.verbatim = ud_target_is_mime(data->target) &&
+                       (ud_str_is_blank(content) || (as_sent && !ud_str_is_ascii(content)));
     adopted.literal = ud_str_contains(content, UD_PLACEHOLDER_OPEN) ||
                       ud_text_find_binary(content) != UD_NOT_FOUND ||
-                      (data->mime && !ud_str_equal(content, ud_text_clean(cx->arena, content)));
+                      !ud_str_equal(content, ud_text_clean(cx->arena, content));
     if (adopted.verbatim && packing->fragile && ud_is_for_cloud_init(part)) {
         ud_warning(cx, ud_at(part->source, ud_str_find_non_ascii(content)), UD_CODE("non-ascii"),
                    "cloud-init damages this character, and the manifest repeats the mistake to "
@@ -171,8 +170,8 @@ static void adopt_output(struct ud_adopted *layout, const struct ud_unpacked *da
         }
         /* Left to itself, udcompose avoids a boundary that a line merely starts with. */
         if (exact && data->boundary &&
-            (strcmp(data->boundary, DEFAULT_BOUNDARY) != 0 ||
-             ud_mime_find_dashes(content, 0, UD_STR(DEFAULT_BOUNDARY)) != UD_NOT_FOUND)) {
+            (strcmp(data->boundary, UD_DEFAULT_BOUNDARY) != 0 ||
+             ud_mime_find_clash(content, 0, UD_DEFAULT_BOUNDARY) != UD_NOT_FOUND)) {
             layout->boundary = data->boundary;
         }
     }
