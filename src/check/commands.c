@@ -228,6 +228,41 @@ const struct ud_commands *ud_part_commands_if(struct ud_cx *cx, const struct ud_
     return ud_part_commands(&quiet, &trial);
 }
 
+static bool line_names(ud_str line, const char *names)
+{
+    ud_str rest = ud_str_of(names);
+    for (ud_str name; ud_str_split(&name, &rest, '|');) {
+        for (size_t at = 0; (at = ud_str_find_char(line, at, name.data[0])) != UD_NOT_FOUND; at++) {
+            if (ud_str_equal(ud_str_slice(line, at, at + name.size), name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool ud_document_may_name(const struct ud_document *document, const char *names)
+{
+    const unsigned fetched = UD_KINDS(UD_KIND_INCLUDE) | UD_KINDS(UD_KIND_INCLUDE_ONCE);
+    for (size_t i = 0; i < document->parts.count; i++) {
+        const struct ud_part *part = document->parts.items[i];
+        if (part->deferred || (UD_KINDS(part->kind) & fetched)) {
+            return true;
+        }
+        ud_str rest = part->source->text;
+        for (ud_str line; ud_str_next_line(&line, &rest);) {
+            line = ud_str_trim_start(line);
+            /* An encoded entry of write_files, or a value that may be code. */
+            bool unseen = line_names(line, "encoding: b|encoding: gz|!!binary") ||
+                          (part->placeholders && ud_str_contains(line, UD_PLACEHOLDER_OPEN));
+            if (!ud_str_starts(line, "#") && (unseen || line_names(line, names))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool ud_call_has(const struct ud_call *call, const char *words)
 {
     for (size_t i = 1; i < call->count; i++) {

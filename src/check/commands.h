@@ -39,6 +39,10 @@ const struct ud_commands *ud_part_commands(struct ud_cx *cx, struct ud_part *par
 const struct ud_commands *ud_part_commands_if(struct ud_cx *cx, const struct ud_part *part,
                                               const char *sign);
 
+/* Whether anything in the document might run one of `names`, written "a|b|c": a line that is no
+ * comment has it, or some content cannot be seen. */
+bool ud_document_may_name(const struct ud_document *document, const char *names);
+
 /* Where the program starts in a script or boothook, past any marker that cloud-init removes. */
 size_t ud_script_start(const struct ud_part *part);
 

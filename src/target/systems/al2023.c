@@ -1,5 +1,5 @@
 /* The EKS image of Amazon Linux 2023: nodeadm reads the NodeConfigs, and cloud-init the rest. */
-#include "target/target.h"
+#include "target/eks/eks.h"
 
 static int recognise(struct ud_cx *cx, struct ud_part *part)
 {
@@ -10,11 +10,7 @@ static int recognise(struct ud_cx *cx, struct ud_part *part)
 /* An input that is left out is left out of the part, as another part may give it. */
 static struct ud_node *generate(struct ud_cx *cx, const struct ud_cluster *cluster, enum ud_via via)
 {
-    if (via == UD_VIA_KARPENTER) {
-        ud_error(cx, cluster->at, UD_CODE("unsupported-input"),
-                 "Karpenter sets the cluster's fields itself, after these");
-        ud_help(cx, "remove the cluster inputs");
-    }
+    ud_karpenter_check_inputs(cx, cluster, via);
     const struct {
         const char *key;
         struct ud_node *node;
@@ -31,6 +27,21 @@ static struct ud_node *generate(struct ud_cx *cx, const struct ud_cluster *clust
     return inputs;
 }
 
+static void check_part(struct ud_cx *cx, const struct ud_document *document, struct ud_part *part)
+{
+    if (part->slot == UD_SLOT_NODE_CONFIG && part->kind != UD_KIND_NODE_CONFIG &&
+        !document->finished) {
+        ud_warning(cx, part->type_at, UD_CODE("wrong-slot"),
+                   "this is %s, and the slot node-config is for NodeConfig",
+                   ud_kind_name(part->kind));
+        ud_help(cx, "move it to pre or post");
+    }
+    if (document->via == UD_VIA_KARPENTER && !part->generated) {
+        ud_karpenter_check_al2023(cx, document, part);
+    }
+    ud_al2023_check_calls(cx, part);
+}
+
 const struct ud_target ud_target_al2023 = {
     .name = "al2023",
     .kinds = UD_CLOUD_INIT_KINDS | UD_KINDS(UD_KIND_NODE_CONFIG),
@@ -42,4 +53,6 @@ const struct ud_target ud_target_al2023 = {
     .limit = UD_EC2_LIMIT,
     .recognise = recognise,
     .generate = generate,
+    .check_part = check_part,
+    .check_document = ud_managed_check_document,
 };

@@ -1,0 +1,62 @@
+/* bootstrap.sh takes whatever it does not know for a positional argument, and says nothing. */
+#include "target/eks/eks.h"
+
+#include "base/suggest.h"
+
+/* Each takes one value. */
+static const char flags[] =
+    "--apiserver-endpoint|--aws-api-retry-attempts|--b64-cluster-ca|--cluster-id|"
+    "--container-runtime|--containerd-config-file|--dns-cluster-ip|--docker-config-json|"
+    "--enable-docker-bridge|--enable-local-outpost|--ip-family|--kubelet-extra-args|--local-disks|"
+    "--mount-bpf-fs|--pause-container-account|--pause-container-version|--service-ipv4-cidr|"
+    "--service-ipv6-cidr|--use-max-pods";
+
+static void report_ignored(struct ud_cx *cx, const struct ud_argument *argument)
+{
+    size_t end = 0;
+    while (end < argument->text.size && !ud_is_one_of(argument->text.data[end], "= \t\n")) {
+        end++;
+    }
+    ud_str name = ud_str_slice(argument->text, 0, end);
+    const char *near = ud_nearest(cx->arena, name, flags);
+    ud_warning(cx, argument->at, UD_CODE("ignored-argument"),
+               "bootstrap.sh has no such flag, and silently ignores this argument");
+    if (ud_str_in(name, flags)) {
+        ud_help(cx, "give the flag and its value as two arguments");
+    } else if (near) {
+        ud_help(cx, "did you mean \"%s\"?", near);
+    } else {
+        ud_help(cx, "remove it; a flag for the kubelet goes inside the one value of "
+                    "--kubelet-extra-args");
+    }
+}
+
+void ud_check_bootstrap_flags(struct ud_cx *cx, const struct ud_argument *arguments, size_t count)
+{
+    struct ud_table seen = {0};
+    bool after_unknown = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct ud_argument *argument = &arguments[i];
+        if (!ud_str_in(argument->text, flags)) {
+            /* What is not known yet may be a flag, and the next argument its value. */
+            if (ud_str_starts(argument->text, "-") && !after_unknown &&
+                (argument->known || ud_str_contains(argument->text, "="))) {
+                report_ignored(cx, argument);
+            }
+            after_unknown = !argument->known && i > 0;
+            continue;
+        }
+        after_unknown = false;
+        size_t earlier = ud_table_put(cx->arena, &seen, argument->text, i);
+        if (earlier != UD_NOT_FOUND) {
+            ud_warning(cx, arguments[earlier].at, UD_CODE("ignored-argument"),
+                       "this flag is given again later, and bootstrap.sh keeps only the last");
+            ud_help(cx, "give it once; join the flags for the kubelet into one value");
+        }
+        if (++i == count) {
+            ud_warning(cx, argument->at, UD_CODE("ignored-argument"),
+                       "this flag of bootstrap.sh lacks its value");
+            ud_help(cx, "add the value as the next argument");
+        }
+    }
+}

@@ -1,0 +1,3 @@
+#!/bin/bash
+set -e
+/etc/eks/bootstrap.sh <ud:name> <ud:arguments|sh>
