@@ -116,4 +116,8 @@ include(cmake/Install.cmake)
 if(UD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  # The example is a project of its own; this shows it to the compiler's warnings and the linters.
+  add_library(ud_example OBJECT examples/library/compose.c)
+  target_compile_options(ud_example PRIVATE ${UD_WARNINGS})
+  target_link_libraries(ud_example PRIVATE ud_static)
 endif()

@@ -6,6 +6,19 @@ include(CMakePackageConfigHelpers)
 if(TARGET udcompose)
   install(TARGETS udcompose COMPONENT command)
 endif()
+set(data "${CMAKE_INSTALL_DATADIR}")
+install(FILES man/udcompose.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT command)
+install(FILES completions/udcompose.bash DESTINATION "${data}/bash-completion/completions"
+        RENAME udcompose COMPONENT command)
+install(FILES completions/_udcompose DESTINATION "${data}/zsh/site-functions" COMPONENT command)
+install(FILES completions/udcompose.fish DESTINATION "${data}/fish/vendor_completions.d"
+        COMPONENT command)
+install(FILES schema/udcompose.schema.json DESTINATION "${data}/udcompose" COMPONENT command)
+install(FILES .pre-commit-hooks.yaml DESTINATION "${data}/udcompose" RENAME pre-commit-hooks.yaml
+        COMPONENT command)
+file(GLOB module CONFIGURE_DEPENDS terraform/*.tf)
+install(FILES ${module} DESTINATION "${data}/udcompose/terraform" COMPONENT command)
+install(DIRECTORY docs/ TYPE DOC COMPONENT command FILES_MATCHING PATTERN "*.md")
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/udcompose")
 set(libraries static)
