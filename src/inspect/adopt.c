@@ -88,7 +88,8 @@ static const char *header_text(struct ud_cx *cx, const char *text, bool (*fits)(
                    "this header has characters that a manifest cannot give, which are left out");
         ud_help(cx, "read it in the manifest; a name takes ASCII without quotes or backslashes");
     }
-    return out.size ? ud_buf_str(&out).data : NULL;
+    ud_str usable = ud_str_trim(ud_buf_str(&out));
+    return usable.size ? ud_cstr(cx->arena, usable) : NULL;
 }
 
 static const char *type_of(struct ud_arena *arena, const struct ud_part *part,

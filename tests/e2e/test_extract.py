@@ -25,7 +25,8 @@ def compose(folder):
 
 def parts_of(data):
     found = json.loads(output("inspect", "--json", "-", stdin=data))["parts"]
-    return [(p["type"], re.sub(r'[^ -~]|["\\]', "", p["name"] or ""), p["sha256"]) for p in found]
+    return [(p["type"], re.sub(r'[^ -~]|["\\]', "", p["name"] or "").strip(), p["sha256"])
+            for p in found]
 
 
 FROM_THE_PROVIDER = {
@@ -119,6 +120,7 @@ def test_no_name_leads_outside_the_directory(tmp_path):
              "same", "SAME", "dot. ", "x" * 300]
     extract(mime(*[part(SH, SCRIPT, f'Content-Disposition: attachment; filename="{name}"')
                    for name in names]), tmp_path / "in" / "out")
+    assert (tmp_path / "in/out/01-up").stat().st_mode & 0o777 == 0o600
     written = sorted(str(p.relative_to(tmp_path)) for p in tmp_path.rglob("*") if p.is_file())
     assert written == ["in/out/" + name for name in [
         "01-up", "02-passwd", "03-win", "04-C_stream", "05-script.sh", "06-NUL", "07-udcompose.yaml",
@@ -135,7 +137,7 @@ def test_nothing_is_overwritten_unasked(tmp_path):
     script = tmp_path / "out" / "01-script.sh"
     script.symlink_to(tmp_path / "elsewhere")
     output(*command, "--force", stdin=SCRIPT.encode())
-    assert (script.read_text(), script.stat().st_mode & 0o777) == (SCRIPT, 0o600)
+    assert script.read_text() == SCRIPT
     assert (tmp_path / "elsewhere").read_text() == "mine"
 
 

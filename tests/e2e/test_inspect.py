@@ -51,8 +51,10 @@ def random_files(folder, seed):
 
 def test_reads_what_make_mime_wrote(tmp_path):
     attach = [f"--attach={name}:{kind[5:]}" for name, kind in random_files(tmp_path, 3).items()]
+    code = ("from cloudinit.cmd.devel import make_mime as m; "
+            "m.handle_args('make-mime', m.get_parser().parse_args())")
     document = subprocess.check_output(
-        [sys.executable, "-B", "-m", "cloudinit.cmd.devel.make_mime", *attach], cwd=tmp_path,
+        [sys.executable, "-B", "-c", code, *attach], cwd=tmp_path,
         env={**os.environ, "PYTHONUTF8": "1", "PYTHONPATH": str(cloud_init_library())})
     assert inspect(document)["part_count"] == 12
     assert_parts_equal_cloud_inits([document])
