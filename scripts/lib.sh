@@ -53,26 +53,34 @@ need_conda() {
   fi
 }
 
-# Unpacks cloud-init as a library. Installing its package would enable its boot services.
-need_cloud_init() {
-  need_packages python3 python3-yaml python3-jinja2 python3-jsonpatch python3-jsonschema \
-    python3-requests python3-configobj python3-oauthlib python3-netifaces python3-serial
-  if [ -d "$UD_TOOLS/cloud-init" ] || ! have apt-get; then
+# need_unpacked FOLDER PACKAGE...: unpacks the first of these Debian packages that exists into
+# $UD_TOOLS/FOLDER, without installing it.
+need_unpacked() {
+  local folder=$UD_TOOLS/$1 name download
+  shift
+  if [ -d "$folder" ] || ! have apt-get; then
     return
   fi
-  local name=cloud-init download
-  if [ -z "$(apt-cache search --names-only '^cloud-init$')" ]; then
-    as_root apt-get update -qq >&2 </dev/null
-  fi
-  if [ -n "$(apt-cache search --names-only '^cloud-init-base$')" ]; then
-    name=cloud-init-base
-  fi
+  as_root apt-get update -qq >&2 </dev/null || say "some package lists could not be updated"
+  for name in "$@"; do
+    if [ -n "$(apt-cache search --names-only "^$name\$")" ]; then
+      break
+    fi
+  done
   say "unpacking $name, without installing it"
   download=$(mktemp -d)
   (cd "$download" && apt-get download -qq "$name" >&2 && dpkg -x ./*.deb unpacked)
   mkdir -p "$UD_TOOLS"
-  mv "$download/unpacked" "$UD_TOOLS/cloud-init"
+  mv "$download/unpacked" "$folder"
   rm -r "$download"
+}
+
+# Installing cloud-init would enable its boot services, so it is only unpacked, as a library.
+need_cloud_init() {
+  need_packages python3 python3-yaml python3-jinja2 python3-jsonpatch python3-jsonschema \
+    python3-requests python3-configobj python3-oauthlib python3-netifaces python3-serial
+  need_unpacked cloud-init cloud-init-base cloud-init
+  need_unpacked cloud-image-utils cloud-image-utils
 }
 
 need_terraform() {
