@@ -87,10 +87,14 @@ static void help_with_type(const struct ud_visit *visit, unsigned wanted)
     } else if (node->kind == UD_STRING && node->style != UD_STYLE_PLAIN &&
                (ud_scalar_kind(node->text, UD_GO) & wanted)) {
         ud_help(cx, "remove the quotes");
+    } else if ((wanted & UD_STRING) && node->kind == UD_MAP && node->dialect == UD_TOML_SPELLING) {
+        ud_help(cx, "write text in quotes; if the key holds a dot, put the whole key in quotes");
     } else if ((wanted & UD_STRING) && node->kind != UD_LIST) {
         ud_help(cx, "put it in quotes");
-    } else if ((wanted & UD_LIST) && node->dialect != UD_TOML_SPELLING) {
-        ud_help(cx, "start each item on its own line with \"- \"");
+    } else if (wanted & UD_LIST) {
+        ud_help(cx, node->dialect == UD_TOML_SPELLING
+                        ? "put it in brackets: [...]"
+                        : "start each item on its own line with \"- \"");
     } else {
         ud_help(cx, "write %s",
                 wanted == UD_BOOL ? "true or false" : ud_kinds_name(cx->arena, wanted));
@@ -230,6 +234,9 @@ static void apply(const struct ud_visit *visit)
         ud_warning(visit->cx, ud_node_place(visit->key ? visit->key : node), UD_CODE("deprecated"),
                    "%s is deprecated in this form", ud_visit_path(visit));
         ud_help(visit->cx, "%s", field->deprecated);
+    }
+    if ((field->flags & UD_MAY_BE_EMPTY) && node->kind == UD_STRING && node->text.size == 0) {
+        return;
     }
     if (node->pending ? !(field->flags & UD_SEES_PENDING)
                       : !check_values(visit) || !check_range(visit)) {

@@ -38,6 +38,8 @@ enum ud_field_flag {
     /* Its rule is called for a scalar that still holds placeholders, too. */
     UD_SEES_PENDING = 1 << 6,
     UD_RANGED = 1 << 7,
+    /* The empty text stands for the default, so neither `values` nor the rule sees it. */
+    UD_MAY_BE_EMPTY = 1 << 8,
 };
 
 /* Rows that share a key are alternatives: the one that fits best is applied. */

@@ -105,7 +105,9 @@ const struct ud_field *ud_schema_report_unknown(const struct ud_visit *visit)
     } else if (near) {
         ud_help(cx, "did you mean \"%s\"?", near->key);
     } else if (elsewhere) {
-        ud_help(cx, "did you mean %s? Check its indentation", elsewhere);
+        ud_help(cx, "did you mean %s? Check %s", elsewhere,
+                visit->key->dialect == UD_TOML_SPELLING ? "the [header] above it"
+                                                        : "its indentation");
     } else {
         help_with_known_keys(visit);
     }

@@ -1,0 +1,228 @@
+/* The rules for single settings of the kubelet, given as a field or as a flag. */
+#include "check/kubelet/kubelet.h"
+
+#include "base/suggest.h"
+#include "check/formats.h"
+#include "format/scalar.h"
+
+static const char signals[] =
+    "memory.available|allocatableMemory.available|nodefs.available|nodefs.inodesFree|"
+    "imagefs.available|imagefs.inodesFree|containerfs.available|containerfs.inodesFree|"
+    "pid.available";
+
+/* Some that older releases had and 1.34 refuses. */
+static const char removed_gates[] =
+    "CPUManager|CSIMigration|CSIMigrationAWS|DRAControlPlaneController|DevicePlugins|"
+    "DisableKubeletCloudCredentialProviders|DynamicKubeletConfig|EphemeralContainers|"
+    "ExpandCSIVolumes|IPv6DualStack|KubeletCredentialProviders|LocalStorageCapacityIsolation|"
+    "PodSecurity|SeccompDefault|TTLAfterFinished|TopologyManager|VolumeCapacityPriority";
+
+static void expect(const struct ud_visit *visit, bool valid, const char *what, const char *help)
+{
+    if (!valid) {
+        ud_error(visit->cx, ud_visit_place(visit), UD_CODE("bad-format"), "%s is not %s",
+                 ud_visit_path(visit), what);
+        ud_help(visit->cx, "%s", help);
+    }
+}
+
+static void expect_range(const struct ud_visit *visit, bool within, const char *help)
+{
+    if (!within) {
+        ud_error(visit->cx, ud_visit_place(visit), UD_CODE("out-of-range"), "%s is out of range",
+                 ud_visit_path(visit));
+        ud_help(visit->cx, "%s", help);
+    }
+}
+
+static void check_duration_bounds(const struct ud_visit *visit, int64_t duration)
+{
+    ud_str bounds = ud_str_of(visit->field->argument);
+    size_t dots = ud_str_find(bounds, 0, "..");
+    ud_str low = ud_str_slice(bounds, 0, dots);
+    ud_str high = ud_str_from(bounds, dots + 2);
+    int64_t min = INT64_MIN;
+    int64_t max = INT64_MAX;
+    ud_parse_duration(&min, low);
+    ud_parse_duration(&max, high);
+    if (duration < min || duration > max) {
+        expect_range(visit, false,
+                     ud_format(visit->cx->arena, "write %.*s %s%s", (int)low.size, low.data,
+                               high.size ? "to " : "or more", high.data));
+    }
+}
+
+void ud_rule_duration(const struct ud_visit *visit)
+{
+    const struct ud_node *node = visit->node;
+    int64_t duration = 0;
+    if (node->pending == UD_PENDING_INT || (node->kind & UD_NUMBER)) {
+        ud_error(visit->cx, ud_visit_place(visit), UD_CODE("wrong-type"),
+                 "%s must be a duration, not a number", ud_visit_path(visit));
+        ud_help(visit->cx, "%sadd a unit: s, m or h", node->pending ? "remove |int and " : "");
+    } else if (!node->pending && !ud_parse_duration(&duration, node->text)) {
+        expect(visit, false, "a duration",
+               "write numbers with the units ms, s, m or h, such as 1h30m; a day is 24h");
+    } else if (!node->pending && visit->field->argument) {
+        check_duration_bounds(visit, duration);
+    }
+}
+
+void ud_rule_quantity(const struct ud_visit *visit)
+{
+    double number = 0;
+    expect(visit, visit->node->kind != UD_STRING || ud_parse_quantity(&number, visit->node->text),
+           "a quantity",
+           "write a number and one of m, k, M, G, T, Ki, Mi, Gi or Ti, with no \"B\"");
+    expect_range(visit, number >= 0, "write 0 or more");
+}
+
+void ud_rule_threshold(const struct ud_visit *visit)
+{
+    ud_str text = visit->node->text;
+    double percent = 0;
+    if (!ud_str_ends(text, "%")) {
+        ud_rule_quantity(visit);
+        return;
+    }
+    expect(visit, ud_parse_decimal(&percent, ud_str_slice(text, 0, text.size - 1)), "a percentage",
+           "write a number and \"%\", with no space");
+    expect_range(visit, percent >= 0 && percent <= 100, "write 0% to 100%");
+}
+
+static void expect_key(const struct ud_visit *visit, ud_severity severity, const char *words)
+{
+    struct ud_cx *cx = visit->cx;
+    if (ud_str_in(visit->key->text, words)) {
+        return;
+    }
+    ud_report(cx, severity, ud_node_place(visit->key), UD_CODE("unknown-field"),
+              "the kubelet refuses \"%s\" in %s", ud_key_show(cx, visit->key),
+              ud_visit_path(visit->parent));
+    ud_help_choose(cx, visit->key, visit->key->text, words);
+}
+
+void ud_rule_signal(const struct ud_visit *visit)
+{
+    expect_key(visit, UD_ERROR, signals);
+}
+
+void ud_rule_resource(const struct ud_visit *visit)
+{
+    /* Huge pages are a resource elsewhere in Kubernetes, which a newer kubelet may reserve. */
+    expect_key(visit, ud_str_starts(visit->key->text, "hugepages-") ? UD_WARNING : UD_ERROR,
+               "cpu|memory|ephemeral-storage|pid");
+}
+
+void ud_rule_kubelet_gate(const struct ud_visit *visit)
+{
+    struct ud_cx *cx = visit->cx;
+    const struct ud_node *key = visit->key;
+    if (ud_str_in(key->text, "InstanceIdNodeName|FastImagePull")) {
+        ud_error(cx, ud_node_place(key), UD_CODE("unknown-field"),
+                 "\"%s\" is a gate of nodeadm, and the kubelet refuses it", ud_key_show(cx, key));
+        ud_help(cx, "move it to spec.featureGates");
+    } else if (ud_str_in(key->text, removed_gates)) {
+        ud_warning(cx, ud_node_place(key), UD_CODE("kubelet-version"),
+                   "kubelet 1.34 no longer has the gate \"%s\", and refuses to start with it",
+                   ud_key_show(cx, key));
+        ud_help(cx, "remove it");
+    } else if (ud_lower(ud_str_at(key->text, 0)) == ud_str_at(key->text, 0)) {
+        ud_error(cx, ud_node_place(key), UD_CODE("unknown-field"),
+                 "the kubelet refuses the gate \"%s\"", ud_key_show(cx, key));
+        ud_help(cx, "start it with a capital; the names of gates are case-sensitive");
+    }
+}
+
+void ud_rule_ip(const struct ud_visit *visit)
+{
+    expect(visit, ud_parse_ip(NULL, visit->node->text), "an IP address",
+           "write one IPv4 or IPv6 address, with no port or prefix length");
+}
+
+void ud_rule_pod_cidr(const struct ud_visit *visit)
+{
+    ud_str rest = visit->node->text;
+    bool valid = true;
+    for (ud_str cidr; ud_str_split(&cidr, &rest, ',');) {
+        valid &= ud_parse_cidr(NULL, cidr);
+    }
+    expect(visit, valid, "a CIDR", "write ADDRESS/LENGTH");
+}
+
+void ud_rule_absolute_path(const struct ud_visit *visit)
+{
+    expect(visit, ud_str_starts(visit->node->text, "/"), "an absolute path", "start it with \"/\"");
+}
+
+void ud_rule_cpu_list(const struct ud_visit *visit)
+{
+    expect(visit, ud_is_cpu_list(visit->node->text), "a list of CPUs",
+           "write numbers and ranges with no spaces, such as 0-1,4");
+}
+
+void ud_rule_minor_version(const struct ud_visit *visit)
+{
+    ud_str minor = visit->node->text;
+    ud_str major;
+    uint64_t number;
+    ud_str_split(&major, &minor, '.');
+    expect(visit, ud_str_to_u64(&number, major) && ud_str_to_u64(&number, minor), "a minor version",
+           "write the release before the kubelet's own, such as \"1.33\"");
+}
+
+void ud_rule_port(const struct ud_visit *visit)
+{
+    if (ud_node_number(visit->node) < 1) {
+        ud_warning(visit->cx, ud_visit_place(visit), UD_CODE("kubelet-version"),
+                   "%s is out of range for kubelet 1.31; 1.34 takes it for the default",
+                   ud_visit_path(visit));
+        ud_help(visit->cx, "remove it, or write a number from 1 to 65535");
+    }
+}
+
+void ud_rule_fraction(const struct ud_visit *visit)
+{
+    double number = ud_node_number(visit->node);
+    expect_range(visit, number > 0 && number <= 1, "write a number above 0 and at most 1");
+}
+
+void ud_rule_ids_per_pod(const struct ud_visit *visit)
+{
+    int64_t count = 65536;
+    ud_node_int64(&count, visit->node);
+    expect_range(visit, count > 0 && count % 65536 == 0 && count <= UINT32_MAX,
+                 "write a multiple of 65536 that fits in 32 bits");
+}
+
+void ud_rule_enforcements(const struct ud_visit *visit)
+{
+    const struct ud_node *none = NULL;
+    size_t known = 0;
+    for (size_t i = 0; i < visit->node->count; i++) {
+        const struct ud_node *item = visit->node->entries[i].value;
+        known += !item->pending;
+        none = ud_str_is(item->text, "none") ? item : none;
+    }
+    if (none && known > 1) {
+        ud_error(visit->cx, ud_node_place(none), UD_CODE("conflicting-fields"),
+                 "\"none\" must be the only item of %s", ud_visit_path(visit));
+        ud_help(visit->cx, "remove it, or the others");
+    }
+}
+
+void ud_rule_label_key(const struct ud_visit *visit)
+{
+    expect(visit, ud_is_label_key(visit->node->text), "a valid key", UD_LABEL_KEY_HELP);
+}
+
+void ud_rule_label_value(const struct ud_visit *visit)
+{
+    expect(visit, ud_is_label_value(visit->node->text), "a valid value", UD_LABEL_VALUE_HELP);
+}
+
+void ud_rule_timestamp(const struct ud_visit *visit)
+{
+    expect(visit, ud_is_timestamp(visit->node->text), "a time",
+           "remove it, or write one such as 2025-01-31T12:00:00Z");
+}
