@@ -76,6 +76,8 @@ struct ud_document {
     bool finished;
     /* It is some parts of a larger whole; only the rules for single parts are applied. */
     bool fragment;
+    /* It is one file given to `check`, which may be sent as it is spelt. */
+    bool lone_file;
     /* Nobody named the target; it was told from the content. */
     bool guessed;
     /* The layout asks for the script to run at every boot. */

@@ -56,6 +56,7 @@ void ud_check_single_part(struct ud_cx *cx, struct ud_source *raw,
         struct ud_document document = {.via = spec.via,
                                        .at = ud_at(source, UD_NOT_FOUND),
                                        .fragment = true,
+                                       .lone_file = true,
                                        .guessed = !settings->target};
         UD_PUSH(cx->arena, document.parts, planned->part);
         ud_target_check_part(cx, spec.target, &document, planned->part);
