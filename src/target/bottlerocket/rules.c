@@ -212,8 +212,9 @@ static void check_pem(const struct ud_visit *visit, ud_severity severity)
 {
     ud_str pem;
     if (decode(&pem, visit) && !ud_str_contains(pem, "-----BEGIN CERTIFICATE-----")) {
-        report_format(visit, ud_str_is_blank(pem) ? UD_WARNING : severity,
-                      "the base64 of a PEM certificate");
+        ud_report(visit->cx, ud_str_is_blank(pem) ? UD_WARNING : severity, ud_visit_place(visit),
+                  UD_CODE("not-a-certificate"), "%s does not decode to a PEM certificate",
+                  ud_visit_path(visit));
         ud_help(visit->cx, "encode the text that starts with -----BEGIN CERTIFICATE----- once");
     }
 }

@@ -58,12 +58,12 @@ static void check_for_karpenter(struct ud_cx *cx, const struct ud_node *map)
                     ud_str_is(key->text, "node-taints") ? "move the taints to the NodePool"
                                                         : "remove it");
         } else if (!ud_str_in(key->text, karpenter_keeps)) {
-            ud_warning(cx, ud_node_place(key), UD_CODE("dropped-setting"),
+            ud_warning(cx, ud_node_place(key), UD_CODE("karpenter-drops"),
                        "Karpenter may drop settings.kubernetes.%s, as it keeps only the keys "
                        "that it knows",
                        ud_key_show(cx, key));
             ud_help(cx, "set it with apiclient in settings.bootstrap-commands; if your release "
-                        "of Karpenter keeps it, allow \"dropped-setting\"");
+                        "of Karpenter keeps it, allow \"karpenter-drops\"");
         }
     }
 }
@@ -150,6 +150,6 @@ void ud_bottlerocket_check_via(struct ud_cx *cx, const struct ud_document *docum
         check_for_karpenter(cx, ud_part_map(part));
     } else if (document->via == UD_VIA_EKS_MANAGED) {
         /* Composing respells a layout's parts, while a file checked alone may be sent as it is. */
-        check_for_eks(cx, ud_part_map(part), document->finished || document->fragment);
+        check_for_eks(cx, ud_part_map(part), document->finished || document->lone_file);
     }
 }
