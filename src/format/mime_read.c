@@ -26,6 +26,18 @@ bool ud_mime_starts(struct ud_arena *arena, ud_str text)
            (type.name.data && (type.at == 0 || is_multipart(type)));
 }
 
+size_t ud_mime_find_after_comments(struct ud_arena *arena, ud_str text)
+{
+    text = ud_str_slice(text, 0, HEADER_REACH);
+    size_t at = 0;
+    while (ud_is_one_of(ud_str_at(text, at), "#\r\n")) {
+        at = ud_mime_next_line(text, at);
+    }
+    size_t end = ud_mime_headers_end(text, at);
+    bool found = at > 0 && is_multipart(ud_header_find(arena, text, at, end, "Content-Type"));
+    return found ? at : UD_NOT_FOUND;
+}
+
 bool ud_mime_has_version(ud_str text)
 {
     return ud_str_find_nocase(ud_str_slice(text, 0, HEADER_REACH), 0, "mime-version:") !=

@@ -25,6 +25,9 @@ struct ud_mime {
 
 /* Whether `text` starts with the headers of a MIME document. */
 bool ud_mime_starts(struct ud_arena *arena, ud_str text);
+/* Where a multipart's headers start if only lines like "#!/bin/sh" or "# note" are before them,
+ * which make it no MIME at all; else UD_NOT_FOUND. */
+size_t ud_mime_find_after_comments(struct ud_arena *arena, ud_str text);
 /* cloud-init's own test for that, which any mention of the header passes. */
 bool ud_mime_has_version(ud_str text);
 /* Reads the entity that starts at `start`. Reports only limits, and is NULL after one; `used`

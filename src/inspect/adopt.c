@@ -132,6 +132,11 @@ static struct ud_adopted_part adopt_part(struct ud_cx *cx, const struct ud_unpac
                    "keep the bytes");
         ud_help(cx, "to mend it, remove \"verbatim\" from the part; that changes the user data");
     }
+    if (packing->skipped && part->declared == UD_KIND_NODE_CONFIG) {
+        ud_warning(cx, part->type_at, UD_CODE("not-adopted"),
+                   "nodeadm skips this NodeConfig where it stands, and will read it once composed");
+        ud_help(cx, "check that its settings are wanted, or remove it from the manifest");
+    }
     return adopted;
 }
 

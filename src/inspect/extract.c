@@ -86,6 +86,7 @@ static enum outcome complete_layout(struct ud_cx *cx, struct ud_adopted *layout,
         outcome = try_layout(cx->arena, layout, data->bytes, &obstacle);
     }
     if (outcome == REFUSED) {
+        layout->allow.count = 0;
         ud_warning(cx, data->document->at, UD_CODE("not-adopted"),
                    "the parts are extracted, but the error \"%s\" stops them from composing",
                    obstacle);

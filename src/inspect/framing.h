@@ -18,8 +18,9 @@ static inline bool ud_is_for_cloud_init(const struct ud_part *part)
 /* The layers, the size, and whether the target and the via take this kind of document. False if
  * the parts are not worth checking. */
 bool ud_check_envelope(struct ud_cx *cx, const struct ud_unpacked *data);
-/* A BOM, UTF-16 or white space before the text; with `only_warn`, for one who reads past it. */
-void ud_check_start(struct ud_cx *cx, const struct ud_unpacked *data, bool only_warn);
+/* A BOM, UTF-16 or white space before the text; with `only_warn`, for one who reads past it.
+ * False if MIME is hidden behind other lines, and was not read. */
+bool ud_check_start(struct ud_cx *cx, const struct ud_unpacked *data, bool only_warn);
 /* Karpenter's misreading of a cloud-config without MIME around it. */
 void ud_report_bare_cloud_config(struct ud_cx *cx, struct ud_place at);
 

@@ -88,7 +88,7 @@ static bool has_cloud_init_part(const struct ud_unpacked *data)
     return false;
 }
 
-void ud_check_start(struct ud_cx *cx, const struct ud_unpacked *data, bool only_warn)
+static void check_first_bytes(struct ud_cx *cx, const struct ud_unpacked *data, bool only_warn)
 {
     const struct ud_mime *mime = data->mime;
     bool indented = mime && mime->headers.start > 0;
@@ -113,6 +113,21 @@ void ud_check_start(struct ud_cx *cx, const struct ud_unpacked *data, bool only_
     ud_help(cx, data->recoded ? "save it as UTF-8 without a byte order mark"
                               : "start it at the first byte; in Terraform, <<-EOT removes the "
                                 "indentation of a heredoc");
+}
+
+bool ud_check_start(struct ud_cx *cx, const struct ud_unpacked *data, bool only_warn)
+{
+    size_t headers =
+        data->mime ? UD_NOT_FOUND : ud_mime_find_after_comments(cx->arena, data->text->text);
+    if (headers == UD_NOT_FOUND) {
+        check_first_bytes(cx, data, only_warn);
+        return true;
+    }
+    ud_report(cx, only_warn ? UD_WARNING : UD_ERROR, ud_at(data->text, headers),
+              UD_CODE("bad-start"),
+              "other lines come before these MIME headers, so the node reads it all as one text");
+    ud_help(cx, "remove those lines; a #! or #cloud-config line belongs inside its part");
+    return false;
 }
 
 void ud_report_bare_cloud_config(struct ud_cx *cx, struct ud_place at)
@@ -169,7 +184,9 @@ bool ud_check_envelope(struct ud_cx *cx, const struct ud_unpacked *data)
         ud_help(cx, "%s accepts %s", data->target->name, data->target->accepts);
         return false;
     }
-    ud_check_start(cx, data, false);
+    if (!ud_check_start(cx, data, false)) {
+        return false;
+    }
     if (ud_target_is_mime(data->target) && data->document->parts.count > 0) {
         check_form(cx, data);
     }

@@ -166,6 +166,12 @@ bool ud_check_packing(struct ud_cx *cx, const struct ud_unpacked *data, size_t i
         report_skipped(cx, part, packing);
         return false;
     }
+    if (packing->false_gzip) {
+        ud_error(cx, part->type_at, UD_CODE("double-encoding"),
+                 "this gzip part is still base64 for cloud-init, which then uses no part at all");
+        ud_help(cx, "encode it once, under Content-Transfer-Encoding: base64");
+        return false;
+    }
     if ((packing->base64 && !check_base64(cx, part, packing)) || !check_decoded(cx, part) ||
         (packing->gzip && !check_gzip(cx, part, packing))) {
         return false;

@@ -67,6 +67,7 @@ bool ud_is_finished(struct ud_cx *cx, ud_str raw)
     }
     ud_str text = ud_text_decode(cx->arena, raw);
     return ud_mime_starts(cx->arena, ud_str_trim_start(text)) ||
+           ud_mime_find_after_comments(cx->arena, text) != UD_NOT_FOUND ||
            ud_is_base64_of_data(cx->arena, without_quotes(text)) || ud_is_aws_json(cx, text);
 }
 

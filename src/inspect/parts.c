@@ -129,7 +129,9 @@ static bool decode(struct walk *walk, struct draft *draft)
     if (ud_str_is(type, UD_TYPE_NODE_CONFIG)) {
         return decode_as_nodeadm(walk, draft);
     }
-    if (ud_str_in(type, GZIP_TYPES)) {
+    bool gzip = ud_str_in(type, GZIP_TYPES);
+    draft->packing.false_gzip = gzip && ud_is_base64_of_data(arena, draft->content);
+    if (gzip && !draft->packing.false_gzip) {
         if (!undo_gzip(walk, draft)) {
             return false;
         }

@@ -94,6 +94,17 @@ static void add_nodeadm_view(struct ud_cx *quiet, struct ud_unpacked *data)
     }
 }
 
+/* Any text reads as one plain part, the wrong file or JSON with a line above it too. */
+static void warn_if_unrecognised(struct ud_cx *cx, const struct ud_unpacked *data)
+{
+    if (!data->mime && !ud_str_is_blank(data->text->text) &&
+        data->document->parts.items[0]->kind == UD_KIND_PLAIN) {
+        ud_warning(cx, data->document->at, UD_CODE("unmarked-part"),
+                   "this is no known form of user data, so it is read as one part of plain text");
+        ud_help(cx, "remove any lines around the user data, or name its reader with --target");
+    }
+}
+
 struct ud_unpacked *ud_unpack(struct ud_cx *cx, struct ud_source *raw,
                               const struct ud_settings *settings)
 {
@@ -101,7 +112,9 @@ struct ud_unpacked *ud_unpack(struct ud_cx *cx, struct ud_source *raw,
     if (!data) {
         return NULL;
     }
-    ud_check_start(cx, data, true);
+    if (ud_check_start(cx, data, true)) {
+        warn_if_unrecognised(cx, data);
+    }
     if (data->mime && data->mime->multipart) {
         ud_warn_unclosed(cx, data->mime);
     }

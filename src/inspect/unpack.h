@@ -16,6 +16,8 @@ struct ud_packing {
     const char *encoding;
     bool base64; /* by its Content-Transfer-Encoding */
     bool gzip;
+    /* Its type is gzip's, but it holds base64 that no header tells of, and is left as it is. */
+    bool false_gzip;
     bool after_gzip; /* other bytes follow the stream */
     /* It has a merge type's header, which cloud-init does not see. */
     bool merge_type_lost;

@@ -40,6 +40,7 @@ CLEAN = {
     "NodeConfig without MIME-Version": (mime(A_CONFIG)[len("MIME-Version: 1.0\n"):], ""),
     "non-ASCII in base64": (mime(encoded_part(SH, SCRIPT + "echo é\n")), ""),
     "non-ASCII without MIME": (b64(SCRIPT + "echo é\n"), ""),
+    "non-ASCII name": (mime(part(SH, SCRIPT, 'Content-Disposition: attachment; filename="é.sh"')), ""),
     "nested": (mime(nested(A_SCRIPT)), CLOUD),
     "placeholders are text": (mime(part(SH, SCRIPT + "echo '<ud: <ud:x>'\n")), ""),
     "gzip and base64": (b64(gz(BOTH)), ""),
@@ -69,6 +70,9 @@ FAULTS = {
     "script before the first boundary": (mime(A_SCRIPT, head=HEAD + SCRIPT), CLOUD,
                                          "error outside-parts 4"),
     "blank line first": (b"\n" + ONE, CLOUD, "error bad-start 1"),
+    "#! line first": (b"#!/bin/sh\n" + ONE, CLOUD, "error bad-start 2"),
+    "gzip part without its header": (mime(part(GZIP, wrapped(gz(SCRIPT)))), CLOUD,
+                                     "error double-encoding 5"),
     "space first": (b" " + ONE, CLOUD, "warning bad-start 1"),
     "space first for nodeadm": (b" " + BOTH, "", "error bad-start 1"),
     "BOM": (BOM + ONE, CLOUD, "error bad-start 1"),
@@ -128,6 +132,13 @@ def test_real_cloud_init_loses_something_exactly_where_there_is_an_error():
             cases.items(), read_as_cloud_init(*[case[0] for case in cases.values()])):
         delivered = [script.strip() in intact for script in real.get("scripts", [])] == [True]
         assert delivered == (not expected.startswith("error")), (name, real)
+
+
+def test_real_cloud_init_runs_the_script_of_each_sound_document():
+    documents = [data for data, _ in CLEAN.values()
+                 if data.startswith(b"MIME") and SH.encode() in data]
+    for data, real in zip(documents, read_as_cloud_init(*documents)):
+        assert [script[:9] for script in real["scripts"]] == ["#!/bin/sh"], data
 
 
 def test_findings_give_the_part_and_the_line_and_no_text():

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from documents import (CLOUD_CONFIG, KUBELET, SCRIPT, b64, by_email_package, by_hand, encoded_part,
-                       gz, mime, part, provider)
+                       gz, mime, nested, part, provider)
 from support import output, run, write
 
 SH = "text/x-shellscript"
@@ -42,7 +42,7 @@ FROM_THE_PROVIDER = {
     "placeholder": provider((SH, SCRIPT + "echo <ud:x> <ud:\n", None, None)),
     "boundary as a prefix": provider((SH, SCRIPT + "--MIMEBOUNDARY2\n", None, None)),
     "base64 NodeConfig": provider((NODE, b64(gz(KUBELET)).decode(), None, None)),
-    "gzip part as text": provider(("application/octet-stream", b64(gz(SCRIPT)).decode(), None, None)),
+    "gzip part as text": provider(("application/x-gzip", b64(gz(SCRIPT)).decode(), None, None)),
     "mistakes": provider((NODE, KUBELET + "  kublet: {}\n", None, None),
                          ("text/cloud-config", "a: [\n", None, None), (SH, "#" * 17000, None, None)),
     "cloud-config on OKE": provider(("text/cloud-config", CLOUD_CONFIG, None, None),
@@ -113,6 +113,12 @@ def test_the_manifest_allows_only_the_errors_that_the_data_has(tmp_path):
     assert extract(FROM_THE_PROVIDER["every slot"], tmp_path / "a")["allow"] == []
     assert sorted(extract(FROM_THE_PROVIDER["mistakes"], tmp_path / "b")["allow"]) == [
         "syntax", "too-large", "unknown-field"]
+
+
+@pytest.mark.parametrize("data", [mime(nested(part(NODE, KUBELET))), b"[settings.a\n"])
+def test_what_does_not_compose_as_it_was_is_extracted_with_a_warning(data, tmp_path):
+    assert [f["code"] for f in extract(data, tmp_path)["findings"]] == ["not-adopted"]
+    assert len(os.listdir(tmp_path)) == 2
 
 
 def test_no_name_leads_outside_the_directory(tmp_path):

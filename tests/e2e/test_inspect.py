@@ -126,10 +126,10 @@ def test_the_table_gives_each_share_of_the_limit():
     assert output("inspect", "--max-size=400", "-", stdin=b64(DOCUMENT)).decode() == """\
 target: al2023 (detected)
 form: base64, MIME, 2 parts
-total: 275 bytes, 68.8% of the limit of 400, 125 left
+total: 272 bytes, 68.0% of the limit of 400, 128 left
 
 PART  TYPE                      NAME  SIZE  ENCODING  FRAMED  OF LIMIT
-   1  application/node.eks.aws  -       99  plain        144     36.0%
+   1  application/node.eks.aws  -       98  plain        143     35.8%
    2  text/x-shellscript        -       21  plain         60     15.0%
 """
 
@@ -190,6 +190,12 @@ def test_input_at_the_limits_is_read():
     assert inspect(layered(8))["part_count"] == inspect(deep(8))["part_count"] == 1
     assert inspect(mime(*[part("text/plain", "")] * 999))["part_count"] == 999
     assert inspect(b"")["part_count"] == 0
+
+
+def test_user_data_behind_other_lines_is_not_misread_in_silence():
+    assert findings("inspect", "-", stdin=b"# note\n" + DOCUMENT) == [("warning", "bad-start", 2)]
+    fenced = b"```json\n" + launch_template((1, DOCUMENT)) + b"\n```\n"
+    assert findings("inspect", "-", stdin=fenced) == [("warning", "unmarked-part", 0)]
 
 
 def test_unclosed_mime_is_read_with_a_warning():
