@@ -24,7 +24,6 @@ struct ud_adopted {
     const char *boundary;
     bool has_max_size;
     size_t max_size;
-    bool persist;
     UD_VEC(const char *) allow;
     UD_VEC(struct ud_adopted_part) parts;
 };
