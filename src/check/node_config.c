@@ -150,33 +150,6 @@ static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
     }
 }
 
-static void check_launcher(struct ud_cx *cx, const struct ud_document *document)
-{
-    bool karpenter = document->via == UD_VIA_KARPENTER;
-    if (!karpenter && (document->via != UD_VIA_EKS_MANAGED || has_generated_part(document))) {
-        return;
-    }
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
-        if (part->kind != UD_KIND_NODE_CONFIG || part->generated) {
-            continue;
-        }
-        const struct ud_node *spec = ud_map_get(ud_part_map(part), "spec");
-        const struct ud_entry *cluster = ud_map_find(spec, UD_STR("cluster"));
-        if (cluster && (cluster->value->count || cluster->value->pending)) {
-            ud_warning(cx, ud_node_place(cluster->key), UD_CODE("overridden-setting"),
-                       karpenter ? "Karpenter sets spec.cluster after this, and wins"
-                                 : "EKS sets spec.cluster too, unless the launch template names "
-                                   "an AMI");
-            ud_help(cx, karpenter ? "remove it"
-                                  : "remove it; for a custom AMI, give the cluster inputs instead");
-        }
-        if (karpenter && !part->ready_made) {
-            ud_check_kubelet_under_karpenter(cx, ud_map_get(spec, "kubelet"));
-        }
-    }
-}
-
 /* Karpenter's NodeConfig and the drop-ins that a script writes are merged after the user data. */
 static bool is_amended_later(const struct ud_document *document)
 {
@@ -228,7 +201,9 @@ void ud_check_node_configs(struct ud_cx *cx, const struct ud_document *document)
     if (!is_open(parts, "spec.cluster")) {
         check_cluster(cx, document, ud_map_get(merged.result.config, "spec"));
     }
-    check_launcher(cx, document);
+    if (document->via == UD_VIA_KARPENTER) {
+        ud_check_taints_under_karpenter(cx, ud_map_path(merged.result.config, "spec.kubelet"));
+    }
     check_settings(cx, parts, &merged,
                    is_amended_later(document) ? UD_KUBELET_AMENDED : UD_KUBELET_FINAL);
 }

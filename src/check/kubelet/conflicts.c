@@ -296,22 +296,12 @@ void ud_check_kubelet_merged(struct ud_cx *cx, const struct ud_node *kubelet,
     }
 }
 
-void ud_check_kubelet_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet)
+void ud_check_taints_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet)
 {
     struct settings s = settings_of(cx, kubelet);
-    const struct ud_entry *taints = entry_named(s.config, "registerWithTaints");
-    if (taints) {
-        ud_warning(cx, ud_node_place(taints->key), UD_CODE("overridden-setting"),
-                   "Karpenter sets registerWithTaints after this, and wins");
-        ud_help(cx, "move the taints to the NodePool");
-    }
     for (size_t i = 0; i < s.flags.list.count; i++) {
         const struct ud_flag_use *use = &s.flags.list.items[i];
-        if (use->flag->type == UD_FLAG_LABELS) {
-            ud_warning(cx, ud_node_place(use->name), UD_CODE("overridden-setting"),
-                       "Karpenter gives --node-labels after this, and wins for the same key");
-            ud_help(cx, "move the labels to the NodePool, where Karpenter can schedule by them");
-        } else if (use->flag->type == UD_FLAG_TAINTS) {
+        if (use->flag->type == UD_FLAG_TAINTS) {
             ud_warning(cx, ud_node_place(use->name), UD_CODE("replaced-setting"),
                        "this flag replaces the taints that Karpenter registers the node with");
             ud_help(cx, "move the taints to the NodePool");

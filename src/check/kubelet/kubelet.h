@@ -102,6 +102,6 @@ enum ud_kubelet_view {
 /* These take spec.kubelet, or NULL. */
 void ud_check_kubelet_merged(struct ud_cx *cx, const struct ud_node *kubelet,
                              enum ud_kubelet_view view);
-void ud_check_kubelet_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet);
+void ud_check_taints_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet);
 
 #endif

@@ -1,7 +1,6 @@
 /* The rules for single settings of the kubelet, given as a field or as a flag. */
 #include "check/kubelet/kubelet.h"
 
-#include "base/suggest.h"
 #include "check/formats.h"
 #include "format/scalar.h"
 
@@ -9,13 +8,6 @@ static const char signals[] =
     "memory.available|allocatableMemory.available|nodefs.available|nodefs.inodesFree|"
     "imagefs.available|imagefs.inodesFree|containerfs.available|containerfs.inodesFree|"
     "pid.available";
-
-/* Some that older releases had and 1.34 refuses. */
-static const char removed_gates[] =
-    "CPUManager|CSIMigration|CSIMigrationAWS|DRAControlPlaneController|DevicePlugins|"
-    "DisableKubeletCloudCredentialProviders|DynamicKubeletConfig|EphemeralContainers|"
-    "ExpandCSIVolumes|IPv6DualStack|KubeletCredentialProviders|LocalStorageCapacityIsolation|"
-    "PodSecurity|SeccompDefault|TTLAfterFinished|TopologyManager|VolumeCapacityPriority";
 
 static void expect(const struct ud_visit *visit, bool valid, const char *what, const char *help)
 {
@@ -112,26 +104,6 @@ void ud_rule_resource(const struct ud_visit *visit)
     /* Huge pages are a resource elsewhere in Kubernetes, which a newer kubelet may reserve. */
     expect_key(visit, ud_str_starts(visit->key->text, "hugepages-") ? UD_WARNING : UD_ERROR,
                "cpu|memory|ephemeral-storage|pid");
-}
-
-void ud_rule_kubelet_gate(const struct ud_visit *visit)
-{
-    struct ud_cx *cx = visit->cx;
-    const struct ud_node *key = visit->key;
-    if (ud_str_in(key->text, "InstanceIdNodeName|FastImagePull")) {
-        ud_error(cx, ud_node_place(key), UD_CODE("unknown-field"),
-                 "\"%s\" is a gate of nodeadm, and the kubelet refuses it", ud_key_show(cx, key));
-        ud_help(cx, "move it to spec.featureGates");
-    } else if (ud_str_in(key->text, removed_gates)) {
-        ud_warning(cx, ud_node_place(key), UD_CODE("kubelet-version"),
-                   "kubelet 1.34 no longer has the gate \"%s\", and refuses to start with it",
-                   ud_key_show(cx, key));
-        ud_help(cx, "remove it");
-    } else if (ud_lower(ud_str_at(key->text, 0)) == ud_str_at(key->text, 0)) {
-        ud_error(cx, ud_node_place(key), UD_CODE("unknown-field"),
-                 "the kubelet refuses the gate \"%s\"", ud_key_show(cx, key));
-        ud_help(cx, "start it with a capital; the names of gates are case-sensitive");
-    }
 }
 
 void ud_rule_ip(const struct ud_visit *visit)
