@@ -112,20 +112,33 @@ struct filled {
     const struct ud_holes *holes;
     const struct ud_span *spans;
     ud_str text;
+    bool bash;
 };
 
-/* Whether the shell would drop a backslash and a line end of which one is in `value`. */
+/* Whether the shell would drop a backslash and a line end that meet in or around `value`. */
 static bool joins_lines(ud_str text, struct ud_heredoc_line line, struct ud_span value)
 {
     size_t from = value.start > line.start ? value.start : line.start;
     size_t to = value.end < line.end ? value.end + 1 : line.end;
-    size_t found = ud_str_find_char(ud_str_slice(text, 0, to), from, '\n');
-    return found != UD_NOT_FOUND && value.start < value.end;
+    return ud_str_find_char(ud_str_slice(text, 0, to), from, '\n') != UD_NOT_FOUND;
+}
+
+/* dash 0.5.12 drops the first byte of a character outside ASCII if the line before it is the start
+ * of the delimiter. */
+static bool trips_dash(ud_str text, ud_str delimiter, struct ud_heredoc_line line,
+                       struct ud_span value)
+{
+    size_t at = line.after_tabs;
+    for (size_t i = 0; i < delimiter.size && ud_str_at(text, at) == delimiter.data[i]; i++) {
+        at++;
+    }
+    return at > line.after_tabs && value.start <= at &&
+           !ud_str_is_ascii(ud_str_slice(text, at, at + 1));
 }
 
 /* Judges the value of hole `index`, which touches `line`. */
 static bool check_line(struct ud_cx *cx, const struct filled *filled, size_t index,
-                       struct ud_heredoc_line line)
+                       ud_str delimiter, struct ud_heredoc_line line)
 {
     const struct ud_hole *hole = &filled->holes->list.items[index];
     struct ud_span value = filled->spans[index];
@@ -138,8 +151,12 @@ static bool check_line(struct ud_cx *cx, const struct filled *filled, size_t ind
         problem = "puts a tab at the start of a line, where <<- would remove it";
         help = "write << in place of <<-";
     } else if (is_quoted(hole) && joins_lines(filled->text, line, value)) {
-        problem = "has a backslash at the end of a line, which the here-document would remove";
+        problem = "leaves a backslash at the end of a line, which the here-document would remove";
         help = "assign it to a variable before the here-document";
+    } else if (!filled->bash && trips_dash(filled->text, delimiter, line, value)) {
+        problem = "makes a line that starts like the delimiter and goes on outside ASCII, which "
+                  "dash damages";
+        help = "start the delimiter with another character, such as _EOF";
     } else {
         return true;
     }
@@ -160,7 +177,7 @@ static bool check_heredoc(struct ud_cx *cx, const struct filled *filled,
     while (next < heredoc->holes.end && at <= filled->text.size) {
         struct ud_heredoc_line line = ud_heredoc_line_at(heredoc, filled->text, at);
         for (size_t i = next; i < heredoc->holes.end && filled->spans[i].start <= line.end; i++) {
-            if (!check_line(cx, filled, i, line)) {
+            if (!check_line(cx, filled, i, heredoc->delimiter, line)) {
                 return false;
             }
             next += filled->spans[i].end <= line.end;
@@ -168,6 +185,14 @@ static bool check_heredoc(struct ud_cx *cx, const struct filled *filled,
         at = line.end + 1;
     }
     return true;
+}
+
+static bool runs_in_bash(ud_str text)
+{
+    text = ud_str_trim_start(
+        ud_str_from(text, ud_str_starts(text, "#cloud-boothook") ? strlen("#cloud-boothook") : 0));
+    return ud_str_starts(text, "#!") &&
+           ud_str_contains(ud_str_slice(text, 0, ud_str_find_char(text, 0, '\n')), "bash");
 }
 
 static struct ud_source *fill(struct ud_cx *cx, const struct ud_holes *holes,
@@ -184,7 +209,7 @@ static struct ud_source *fill(struct ud_cx *cx, const struct ud_holes *holes,
         spans[i].end = splice.out.size;
     }
     struct ud_source *result = ud_splice_finish(&splice);
-    struct filled filled = {holes, spans, result->text};
+    struct filled filled = {holes, spans, result->text, runs_in_bash(result->text)};
     bool safe = true;
     for (size_t i = 0; i < holes->list.count; i++) {
         for (const struct ud_heredoc *heredoc = holes->list.items[i].detail;

@@ -35,7 +35,7 @@ void ud_check_bootstrap_flags(struct ud_cx *cx, const struct ud_argument *argume
 void ud_karpenter_check_inputs(struct ud_cx *cx, const struct ud_cluster *cluster, enum ud_via via);
 /* What does not survive when Karpenter frames the part again. */
 void ud_karpenter_check_text(struct ud_cx *cx, const struct ud_part *part, bool keeps_headers);
-/* The same for AL2023, where it also drops headers and adds a NodeConfig. */
+/* The same for AL2023, where it also drops headers. */
 void ud_karpenter_check_al2023(struct ud_cx *cx, const struct ud_document *document,
                                const struct ud_part *part);
 bool ud_has_generated_part(const struct ud_document *document);

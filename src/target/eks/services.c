@@ -46,53 +46,6 @@ void ud_karpenter_check_text(struct ud_cx *cx, const struct ud_part *part, bool 
     }
 }
 
-static void report_overridden(struct ud_cx *cx, const struct ud_node *node, const char *service,
-                              const char *what, const char *help)
-{
-    ud_warning(cx, ud_node_place(node), UD_CODE("overridden-setting"),
-               "%s adds a NodeConfig that sets %s too", service, what);
-    ud_help(cx, "%s", help);
-}
-
-/* The key of the first of the fields that name the cluster, and in `*count` how many there are. */
-static const struct ud_node *cluster_field(const struct ud_part *part, size_t *count)
-{
-    const struct ud_node *cluster = ud_map_path(ud_part_map(part), "spec.cluster");
-    const struct ud_node *first = NULL;
-    for (size_t i = 0; ud_node_is(cluster, UD_MAP) && i < cluster->count; i++) {
-        const struct ud_entry *entry = &cluster->entries[i];
-        if (ud_str_in(entry->key->text, "name|apiServerEndpoint|certificateAuthority|cidr") &&
-            entry->value->kind == UD_STRING && entry->value->text.size > 0) {
-            first = first ? first : entry->key;
-            ++*count;
-        }
-    }
-    return first;
-}
-
-static void check_overridden_by_karpenter(struct ud_cx *cx, const struct ud_part *part)
-{
-    size_t count = 0;
-    const struct ud_node *field = cluster_field(part, &count);
-    if (field) {
-        report_overridden(cx, field, "Karpenter", "spec.cluster", "remove it; Karpenter's wins");
-    }
-    const struct ud_node *kubelet = ud_map_path(ud_part_map(part), "spec.kubelet");
-    const struct ud_entry *taints =
-        ud_map_find(ud_map_get(kubelet, "config"), UD_STR("registerWithTaints"));
-    if (taints) {
-        report_overridden(cx, taints->key, "Karpenter", "registerWithTaints",
-                          "put the taints in the NodePool; Karpenter's list wins");
-    }
-    const struct ud_node *flags = ud_map_get(kubelet, "flags");
-    for (size_t i = 0; ud_node_is(flags, UD_LIST) && i < flags->count; i++) {
-        if (ud_str_contains(flags->entries[i].value->text, "--node-labels")) {
-            report_overridden(cx, flags->entries[i].value, "Karpenter", "--node-labels",
-                              "put the labels in the NodePool, where Karpenter schedules by them");
-        }
-    }
-}
-
 void ud_karpenter_check_al2023(struct ud_cx *cx, const struct ud_document *document,
                                const struct ud_part *part)
 {
@@ -108,9 +61,7 @@ void ud_karpenter_check_al2023(struct ud_cx *cx, const struct ud_document *docum
     }
     size_t foreign = ud_str_find_non_ascii(part->source->text);
     /* nodeadm undoes base64 without a header that says so; cloud-init does not. */
-    if (part->kind == UD_KIND_NODE_CONFIG) {
-        check_overridden_by_karpenter(cx, part);
-    } else if (foreign != UD_NOT_FOUND && !document->finished) {
+    if (part->kind != UD_KIND_NODE_CONFIG && foreign != UD_NOT_FOUND && !document->finished) {
         ud_error(cx, ud_at(part->source, foreign), UD_CODE("karpenter-damages"),
                  "text that is not ASCII must travel as base64, and on AL2023 Karpenter drops the "
                  "header that says so");
@@ -158,17 +109,18 @@ static bool changes_kubelet(const struct ud_call *call)
  * meant for a launch template that names an AMI, and EKS adds nothing to that. */
 static bool joins_by_itself(struct ud_cx *cx, struct ud_document *document)
 {
-    size_t fields = 0;
     for (size_t i = 0; i < document->parts.count; i++) {
         const struct ud_commands *commands = ud_part_commands(cx, document->parts.items[i]);
-        cluster_field(document->parts.items[i], &fields);
+        if (ud_map_path(ud_part_map(document->parts.items[i]), "spec.cluster.apiServerEndpoint")) {
+            return true;
+        }
         for (size_t k = 0; k < commands->calls.count; k++) {
             if (ud_calls_bootstrap(&commands->calls.items[k])) {
                 return true;
             }
         }
     }
-    return fields >= 4;
+    return false;
 }
 
 void ud_managed_check_document(struct ud_cx *cx, struct ud_document *document)
@@ -179,12 +131,6 @@ void ud_managed_check_document(struct ud_cx *cx, struct ud_document *document)
     }
     for (size_t i = 0; i < document->parts.count; i++) {
         struct ud_part *part = document->parts.items[i];
-        size_t count = 0;
-        const struct ud_node *field = cluster_field(part, &count);
-        if (field && part->kind == UD_KIND_NODE_CONFIG) {
-            report_overridden(cx, field, "EKS", "spec.cluster",
-                              "remove it; with a custom AMI, give the cluster inputs instead");
-        }
         const struct ud_commands *commands = ud_part_commands(cx, part);
         for (size_t k = 0; k < commands->calls.count && !part->ready_made; k++) {
             if (changes_kubelet(&commands->calls.items[k])) {
