@@ -190,11 +190,15 @@ ud_str ud_header_parameter(struct ud_arena *arena, ud_str value, const char *nam
     return join_pieces(arena, pieces);
 }
 
+bool ud_is_token_character(char c)
+{
+    return c > ' ' && c <= '~' && !ud_is_one_of(c, "()<>@,;:\\\"/[]?=");
+}
+
 static ud_str take_token(ud_str *rest)
 {
     size_t end = 0;
-    while (ud_str_at(*rest, end) > ' ' && rest->data[end] <= '~' &&
-           !ud_is_one_of(rest->data[end], "()<>@,;:\\\"/[]?=")) {
+    while (ud_is_token_character(ud_str_at(*rest, end))) {
         end++;
     }
     ud_str token = ud_str_slice(*rest, 0, end);
@@ -213,13 +217,15 @@ static bool take_mark(ud_str *rest, char c)
     return true;
 }
 
-static bool take_value(ud_str *rest)
+static bool take_value(ud_str *value, ud_str *rest)
 {
     if (!ud_str_starts(*rest, "\"")) {
-        return take_token(rest).size > 0;
+        *value = take_token(rest);
+        return value->size > 0;
     }
     for (size_t at = 1; at < rest->size; at += rest->data[at] == '\\' ? 2 : 1) {
         if (rest->data[at] == '"') {
+            *value = ud_str_slice(*rest, 1, at);
             *rest = ud_str_from(*rest, at + 1);
             return true;
         }
@@ -244,19 +250,25 @@ const char *ud_content_type_fault(struct ud_arena *arena, ud_str value)
     if (!is_media_type(before_parameters(value))) {
         return "is not of the form type/subtype";
     }
-    struct ud_table seen = {0};
+    struct ud_table keys = {0};
+    struct ud_table pairs = {0};
     ud_str rest = ud_str_from(value, ud_str_find_char(value, 0, ';'));
     while (take_mark(&rest, ';') && rest.size > 0) {
         ud_str key = take_token(&rest);
-        if (key.size == 0 || !take_mark(&rest, '=') || !take_value(&rest)) {
+        ud_str text = {0};
+        if (key.size == 0 || !take_mark(&rest, '=') || !take_value(&text, &rest)) {
             return "has a parameter that is not of the form name=\"value\"";
         }
         struct ud_buf lower = {.arena = arena};
         for (size_t i = 0; i < key.size; i++) {
             ud_buf_putc(&lower, ud_lower(key.data[i]));
         }
-        if (!ud_table_add(arena, &seen, ud_buf_str(&lower))) {
-            return "repeats a parameter";
+        ud_buf_putc(&lower, '=');
+        ud_buf_add(&lower, text);
+        ud_str pair = ud_buf_str(&lower);
+        bool new_key = ud_table_add(arena, &keys, ud_str_slice(pair, 0, key.size));
+        if (ud_table_add(arena, &pairs, pair) && !new_key) {
+            return "repeats a parameter with another value";
         }
     }
     return rest.size > 0 ? "has a parameter whose value needs double quotes" : NULL;

@@ -23,6 +23,8 @@ struct ud_header ud_header_find(struct ud_arena *arena, ud_str text, size_t star
 ud_str ud_media_type(ud_str value);
 /* Unquoted, with RFC 2231's pieces joined and decoded; `data` is NULL if there is none. */
 ud_str ud_header_parameter(struct ud_arena *arena, ud_str value, const char *name);
+/* Whether `c` may stand in a type, or in the name of a parameter or header. */
+bool ud_is_token_character(char c);
 /* Why Go's mime package refuses a Content-Type, to follow "the Content-Type"; NULL if it doesn't.
  */
 const char *ud_content_type_fault(struct ud_arena *arena, ud_str value);

@@ -31,18 +31,34 @@ static void refuse(struct judge *judge, struct ud_place at, const char *fault)
              judge->reader);
 }
 
-/* Go reads on to an empty line, and asks only that each line before it has a colon. */
-static size_t find_line_without_colon(const struct ud_mime *entity)
+/* The document's own header lines need only a colon; those of a part, a proper name too. */
+static bool is_header_line(ud_str line, bool in_part)
+{
+    size_t colon = ud_is_one_of(line.data[0], " \t") ? 0 : ud_str_find_char(line, 0, ':');
+    for (size_t at = 0; in_part && colon != UD_NOT_FOUND && at < line.size; at++) {
+        char c = line.data[at];
+        bool control = ((unsigned char)c < ' ' && c != '\t') || c == 0x7F;
+        if (control || (at < colon && c != ' ' && !ud_is_token_character(c))) {
+            return false;
+        }
+    }
+    return colon != UD_NOT_FOUND && !(in_part && line.data[0] == ':');
+}
+
+/* Go reads on to an empty line, and takes a second boundary line in a row for a header. */
+static size_t find_stray_line(const struct ud_mime *entity, bool in_part)
 {
     ud_str text = entity->source->text;
-    ud_str rest = ud_str_slice(text, entity->headers.start, entity->whole.end);
-    bool first = true;
-    for (ud_str line; ud_str_next_line(&line, &rest); first = false) {
-        if (line.size == 0 || ud_str_is(line, "\r")) {
+    size_t start = in_part ? ud_mime_next_line(text, entity->whole.start) : entity->headers.start;
+    ud_str rest = ud_str_slice(text, start, entity->whole.end);
+    for (ud_str line; ud_str_next_line(&line, &rest);) {
+        size_t at = (size_t)(line.data - text.data);
+        line.size -= ud_str_ends(line, "\r");
+        if (line.size == 0) {
             return UD_NOT_FOUND;
         }
-        if (ud_is_one_of(line.data[0], " \t") ? first : !ud_str_contains(line, ":")) {
-            return (size_t)(line.data - text.data);
+        if ((at == start && ud_is_space(line.data[0])) || !is_header_line(line, in_part)) {
+            return at;
         }
     }
     return entity->whole.end < text.size ? entity->whole.end : UD_NOT_FOUND;
@@ -52,11 +68,14 @@ static void check_headers(struct judge *judge, const struct ud_mime *entity)
 {
     struct ud_cx *cx = judge->cx;
     const struct ud_part *part = part_of(judge, entity);
-    size_t stray = find_line_without_colon(entity);
-    if (stray != UD_NOT_FOUND) {
+    size_t stray = find_stray_line(entity, entity != judge->data->mime);
+    if (stray < entity->headers.start) {
+        refuse(judge, ud_at(entity->source, stray), "this boundary line directly follows another");
+        ud_help(cx, "remove the one before it");
+    } else if (stray != UD_NOT_FOUND) {
         refuse(judge, ud_entity_place(cx->arena, entity, part, stray),
-               "no empty line ends the headers before this line");
-        ud_help(cx, "put an empty line after the last header");
+               "this line stands among the headers and is not a valid one");
+        ud_help(cx, "put an empty line after the last header, and write each as Name: value");
     }
     const char *fault =
         entity->type.value.size > 0 ? ud_content_type_fault(cx->arena, entity->type.value) : NULL;
@@ -93,6 +112,11 @@ static void check_boundaries(struct judge *judge, const struct ud_mime *root)
     size_t at = root->children.items[0]->whole.start;
     size_t last = at;
     ud_str line_end = line_end_of(text, at);
+    if (ud_str_at(text, at - 1) != '\n') {
+        refuse(judge, ud_at(root->source, at), "a lone CR ends the line before this boundary");
+        ud_help(judge->cx, "save the document with LF or CRLF line ends");
+        return;
+    }
     while (last != root->close &&
            (at = ud_mime_find_dashes(text, at + 1, root->boundary)) != UD_NOT_FOUND) {
         bool delimiter = ud_mime_delimiter(text, at, root->boundary) != UD_DELIMITER_NONE;
@@ -102,7 +126,10 @@ static void check_boundaries(struct judge *judge, const struct ud_mime *root)
             return;
         }
         if (delimiter && !has_line_ends(text, at, line_end)) {
-            refuse(judge, ud_at(root->source, at), "the boundary lines mix LF and CRLF");
+            judge->accepted = false;
+            ud_error(judge->cx, ud_at(root->source, at), UD_CODE("broken-mime"),
+                     "the boundary lines mix LF and CRLF, so %s cannot split the document here",
+                     judge->reader);
             ud_help(judge->cx, "end this line and the one before it with %s, as the first boundary",
                     line_end.size == 2 ? "CRLF" : "LF");
             return;

@@ -100,14 +100,12 @@ static bool check_near_close(struct ud_cx *cx, const struct ud_mime *entity)
 static void check_multipart(struct walk *walk, const struct ud_mime *entity, int depth)
 {
     struct ud_cx *cx = walk->cx;
-    if (entity->children.count == 0) {
-        if (depth > 0 && entity->close == UD_NOT_FOUND) {
-            report_no_parts(cx, entity, false);
-        }
+    if (entity->children.count == 0 && entity->close == UD_NOT_FOUND) {
+        report_no_parts(cx, entity, false);
         return;
     }
-    check_outside(cx, entity, entity->body.start, entity->children.items[0]->whole.start,
-                  "before the first boundary");
+    size_t first = entity->children.count ? entity->children.items[0]->whole.start : entity->close;
+    check_outside(cx, entity, entity->body.start, first, "before the first boundary");
     if (entity->close != UD_NOT_FOUND) {
         check_outside(cx, entity, ud_mime_next_line(entity->source->text, entity->close),
                       entity->body.end, "after the closing boundary");

@@ -51,8 +51,8 @@ def random_files(folder, seed):
 
 def test_reads_what_make_mime_wrote(tmp_path):
     attach = [f"--attach={name}:{kind[5:]}" for name, kind in random_files(tmp_path, 3).items()]
-    code = ("from cloudinit.cmd.devel import make_mime as m; "
-            "m.handle_args('make-mime', m.get_parser().parse_args())")
+    code = ("from argparse import Namespace; from cloudinit.cmd.devel import make_mime as m; "
+            "m.handle_args('make-mime', m.get_parser().parse_args(None, Namespace(debug=0)))")
     document = subprocess.check_output(
         [sys.executable, "-B", "-c", code, *attach], cwd=tmp_path,
         env={**os.environ, "PYTHONUTF8": "1", "PYTHONPATH": str(cloud_init_library())})
