@@ -89,7 +89,7 @@ def random_part(rng, archives=True):
         part["content"] = f"#cloud-config-archive\n{yaml.safe_dump(entries)}"
     else:
         part["type"] = rng.choices(list(FOLDERS.values()), [4, 2, 1])[0]
-        part["content"] = f"#!/bin/sh\necho script-{rng.randrange(10**9)}\n"
+        part["content"] = f"#!/bin/sh\necho script-{rng.randrange(10**9, 10**10)}\n"
     return {key: value for key, value in part.items() if value}
 
 
@@ -105,6 +105,12 @@ def random_document(rng):
     return f"{text}--B--\n".encode()
 
 
+def part_with(document, script):
+    """The number of the part that holds the script, as it is or in an archive."""
+    token = re.search(r"script-\d+", script)[0].encode()
+    return document[:document.index(token)].count(b"\n--B\n")
+
+
 def test_the_merge_and_the_order_equal_the_real_librarys():
     rng = random.Random(int(os.environ.get("UD_SEED", 1)))
     documents = [random_document(rng) for _ in range(int(os.environ.get("UD_ROUNDS", 100)))]
@@ -113,3 +119,9 @@ def test_the_merge_and_the_order_equal_the_real_librarys():
         ours = json.loads(done.stdout)
         assert (json.dumps(ours["cloud_config"] or {}, sort_keys=True)
                 == json.dumps(real["cloud_config"], sort_keys=True)), document.decode()
+        runs = {step: [run for run in ours["scripts"] if run["step"] == step.replace("_", "-")]
+                for step in FOLDERS}
+        assert [run["name"] for run in runs["scripts"]] == real["script_names"], document.decode()
+        for step in FOLDERS:
+            assert ([run["part"] for run in runs[step]]
+                    == [part_with(document, text) for text in real[step]]), document.decode()
