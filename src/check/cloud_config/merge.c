@@ -10,7 +10,7 @@
 enum { EXTENDS = UD_MERGE_APPEND | UD_MERGE_PREPEND };
 
 struct merger {
-    struct ud_drafting draft;
+    struct ud_ledger draft;
     struct ud_cx *cx;
     struct ud_merge_rule rule;
     /* The draft lacks something that the node will have, so no failure is certain. */
@@ -60,7 +60,7 @@ static bool covers(const struct ud_node *whole, const struct ud_node *some)
     return found == some->count;
 }
 
-static const char *place_of(const struct merger *m, const struct ud_draft *draft)
+static const char *place_of(const struct merger *m, const struct ud_held *draft)
 {
     bool named = draft->node->source && !m->cx->findings->quiet;
     return named ? ud_place_name(m->cx->arena, ud_node_place(draft->node)) : "an earlier part";
@@ -72,7 +72,7 @@ static void help_to_append(const struct merger *m)
 }
 
 static void note_replaced(const struct merger *m, const struct path *path,
-                          const struct ud_draft *old, const struct ud_node *later)
+                          const struct ud_held *old, const struct ud_node *later)
 {
     bool meant = !m->rule.is_default && !(m->rule.list & EXTENDS) &&
                  ((m->rule.dict | m->rule.list) & UD_MERGE_REPLACE);
@@ -87,8 +87,8 @@ static void note_replaced(const struct merger *m, const struct path *path,
     ud_help(m->cx, "if replacing is meant, say so with the merge type dict(replace)");
 }
 
-static void note_ignored(const struct merger *m, const struct path *path,
-                         const struct ud_draft *old, const struct ud_node *later)
+static void note_ignored(const struct merger *m, const struct path *path, const struct ud_held *old,
+                         const struct ud_node *later)
 {
     bool empty = (later->kind & (UD_NULL | UD_LIST | UD_MAP)) && later->count == 0;
     if (!path || empty || m->by_launch_index || later->pending || old->node->pending ||
@@ -105,7 +105,7 @@ static void note_ignored(const struct merger *m, const struct path *path,
     }
 }
 
-static bool clash(const struct merger *m, const struct path *path, const struct ud_draft *old,
+static bool clash(const struct merger *m, const struct path *path, const struct ud_held *old,
                   const struct ud_node *later, const char *outcome)
 {
     if (!m->partial) {
@@ -134,12 +134,12 @@ static bool merge_entry(struct merger *m, const struct path *path, struct ud_cel
 {
     unsigned options = m->rule.dict | UD_MERGE_RECURSE_DICT;
     if (!cell->value) {
-        ud_cell_set(&m->draft, cell, ud_draft_of(&m->draft, later));
+        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, later));
     } else if (later->kind == UD_NULL && (options & UD_MERGE_ALLOW_DELETE)) {
         ud_cell_set(&m->draft, cell, NULL);
     } else if (options & UD_MERGE_REPLACE) {
         note_replaced(m, path, cell->value, later);
-        ud_cell_set(&m->draft, cell, ud_draft_of(&m->draft, later));
+        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, later));
     } else if (recurses(options, later)) {
         return merge(m, path, cell, later);
     } else {
@@ -148,7 +148,7 @@ static bool merge_entry(struct merger *m, const struct path *path, struct ud_cel
     return true;
 }
 
-static bool merge_maps(struct merger *m, const struct path *path, struct ud_draft *map,
+static bool merge_maps(struct merger *m, const struct path *path, struct ud_held *map,
                        const struct ud_node *later)
 {
     for (size_t i = 0; i < later->count; i++) {
@@ -158,7 +158,7 @@ static bool merge_maps(struct merger *m, const struct path *path, struct ud_draf
         bool is_rule =
             !path && (entry == m->rule.entry || ud_str_is(entry->key->text, "merge_how"));
         if (!is_rule &&
-            !merge_entry(m, &inner, ud_draft_cell(&m->draft, map, entry->key), entry->value)) {
+            !merge_entry(m, &inner, ud_held_cell(&m->draft, map, entry->key), entry->value)) {
             return false;
         }
     }
@@ -184,25 +184,25 @@ static const struct ud_node *items_of(struct ud_arena *arena, const struct ud_no
     return items;
 }
 
-static void extend(struct merger *m, struct ud_draft *list, const struct ud_node *items)
+static void extend(struct merger *m, struct ud_held *list, const struct ud_node *items)
 {
     struct ud_cell *cell = NULL;
     for (size_t i = 0; i < items->count; i++) {
-        cell = m->rule.list & UD_MERGE_APPEND ? ud_draft_append(&m->draft, list)
-                                              : ud_draft_insert(&m->draft, list, cell);
-        ud_cell_set(&m->draft, cell, ud_draft_of(&m->draft, items->entries[i].value));
+        cell = m->rule.list & UD_MERGE_APPEND ? ud_held_append(&m->draft, list)
+                                              : ud_held_insert(&m->draft, list, cell);
+        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, items->entries[i].value));
     }
 }
 
 /* The list keeps its length, so items beyond it are lost. */
-static bool replace_items(struct merger *m, const struct path *path, struct ud_draft *list,
+static bool replace_items(struct merger *m, const struct path *path, struct ud_held *list,
                           const struct ud_node *later)
 {
     struct ud_cell *cell = NULL;
-    for (size_t i = 0; i < later->count && (cell = ud_draft_next(&m->draft, list, cell)); i++) {
+    for (size_t i = 0; i < later->count && (cell = ud_held_next(&m->draft, list, cell)); i++) {
         struct ud_node *item = later->entries[i].value;
         if (!recurses(m->rule.list, item)) {
-            ud_cell_set(&m->draft, cell, ud_draft_of(&m->draft, item));
+            ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, item));
         } else if (!merge(m, path, cell, item)) {
             return false;
         }
@@ -213,7 +213,7 @@ static bool replace_items(struct merger *m, const struct path *path, struct ud_d
 static bool merge_into_list(struct merger *m, const struct path *path, struct ud_cell *cell,
                             struct ud_node *later)
 {
-    struct ud_draft *list = cell->value;
+    struct ud_held *list = cell->value;
     unsigned options = m->rule.list;
     if (options & EXTENDS) {
         if (later->kind != UD_LIST && (later->count || later->text.size)) {
@@ -224,7 +224,7 @@ static bool merge_into_list(struct merger *m, const struct path *path, struct ud
         return true;
     }
     if ((options & UD_MERGE_NO_REPLACE) && !(options & UD_MERGE_REPLACE)) {
-        if (later->kind == UD_MAP && later->count && ud_draft_next(&m->draft, list, NULL)) {
+        if (later->kind == UD_MAP && later->count && ud_held_next(&m->draft, list, NULL)) {
             return clash(m, path, list, later, "drops the whole part");
         }
         note_ignored(m, path, list, later);
@@ -232,7 +232,7 @@ static bool merge_into_list(struct merger *m, const struct path *path, struct ud
     }
     if (later->kind != UD_LIST) {
         note_replaced(m, path, list, later);
-        ud_cell_set(&m->draft, cell, ud_draft_of(&m->draft, later));
+        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, later));
         return true;
     }
     if (path && later->count && !(options & UD_MERGE_REPLACE) && !m->by_launch_index &&
@@ -249,7 +249,7 @@ static bool merge_into_list(struct merger *m, const struct path *path, struct ud
 static bool merge(struct merger *m, const struct path *path, struct ud_cell *cell,
                   struct ud_node *later)
 {
-    struct ud_draft *old = cell->value;
+    struct ud_held *old = cell->value;
     unsigned kind = mergeable_kind(old->node);
     if (kind == UD_MAP && m->rule.dict && later->kind == UD_MAP) {
         return merge_maps(m, path, old, later);
@@ -261,7 +261,7 @@ static bool merge(struct merger *m, const struct path *path, struct ud_cell *cel
         note_ignored(m, path, old, later);
         return true;
     }
-    struct ud_draft *value = ud_draft_of(&m->draft, later);
+    struct ud_held *value = ud_held_of(&m->draft, later);
     if (m->rule.str & UD_MERGE_APPEND) {
         if (later->kind != UD_STRING) {
             return clash(m, path, old, later, "drops the whole part");
@@ -274,7 +274,7 @@ static bool merge(struct merger *m, const struct path *path, struct ud_cell *cel
 
 static void start_afresh(struct merger *m)
 {
-    m->draft.root.value = ud_draft_of(&m->draft, ud_map_new(m->cx->arena));
+    m->draft.root.value = ud_held_of(&m->draft, ud_map_new(m->cx->arena));
 }
 
 /* Each of the next two is false if what the part does cannot be known here. */
@@ -288,7 +288,7 @@ static bool add_config(struct merger *m, const struct ud_part *part)
     }
     m->partial |= part->placeholders && ud_str_contains(part->source->text, UD_PLACEHOLDER_OPEN);
     if (ud_merge_rule_read(&m->rule, quiet, part, body) && !m->rule.pending) {
-        ud_drafting_settle(&m->draft, merge(m, NULL, &m->draft.root, body));
+        ud_ledger_settle(&m->draft, merge(m, NULL, &m->draft.root, body));
     }
     return !m->rule.pending;
 }
@@ -300,7 +300,7 @@ static bool add_patch(struct merger *m, const struct ud_part *part)
         return false;
     }
     const struct ud_node *failed = ud_jsonp_apply(&m->draft, operations);
-    ud_drafting_settle(&m->draft, !failed);
+    ud_ledger_settle(&m->draft, !failed);
     if (failed && !m->partial) {
         /* A failing "test" is how a patch is made conditional. */
         bool test = ud_str_is(ud_map_get(failed, "op")->text, "test");
@@ -351,7 +351,7 @@ struct ud_node *ud_merge_pieces(struct ud_cx *cx, const struct ud_pieces *pieces
             start_afresh(&m);
         }
     }
-    struct ud_node *config = ud_draft_tree(&m.draft, m.draft.root.value);
+    struct ud_node *config = ud_held_tree(&m.draft, m.draft.root.value);
     if (!config) {
         ud_limit(cx, ud_node_place(m.draft.root.value->node), "128 levels of nesting");
     }

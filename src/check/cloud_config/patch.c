@@ -96,48 +96,48 @@ static struct ud_node *key_of(struct ud_arena *arena, ud_str token)
     return ud_string_new(arena, ud_buf_str(&key));
 }
 
-static struct ud_cell *list_cell(struct ud_drafting *d, struct ud_draft *list, ud_str token,
+static struct ud_cell *list_cell(struct ud_ledger *d, struct ud_held *list, ud_str token,
                                  bool adding)
 {
     uint64_t index = 0;
     if (!ud_str_to_u64(&index, token)) {
-        return adding && ud_str_is(token, "-") ? ud_draft_append(d, list) : NULL;
+        return adding && ud_str_is(token, "-") ? ud_held_append(d, list) : NULL;
     }
     struct ud_cell *before = NULL;
     for (; index > 0; index--) {
-        before = ud_draft_next(d, list, before);
+        before = ud_held_next(d, list, before);
         if (!before) {
             return NULL;
         }
     }
-    return adding ? ud_draft_insert(d, list, before) : ud_draft_next(d, list, before);
+    return adding ? ud_held_insert(d, list, before) : ud_held_next(d, list, before);
 }
 
 /* The cell that holds a value at `pointer`, or if `adding` the one that is to. Else NULL. */
-static struct ud_cell *find(struct ud_drafting *d, ud_str pointer, bool adding)
+static struct ud_cell *find(struct ud_ledger *d, ud_str pointer, bool adding)
 {
     struct ud_cell *cell = &d->root;
     ud_str token;
     ud_str_split(&token, &pointer, '/');
     for (size_t depth = 0; ud_str_split(&token, &pointer, '/'); depth++) {
-        struct ud_draft *parent = cell && depth < UD_MAX_DEPTH ? cell->value : NULL;
+        struct ud_held *parent = cell && depth < UD_MAX_DEPTH ? cell->value : NULL;
         if (!parent || !(parent->node->kind & (UD_LIST | UD_MAP))) {
             return NULL;
         }
-        cell = parent->node->kind == UD_MAP ? ud_draft_cell(d, parent, key_of(d->cx->arena, token))
+        cell = parent->node->kind == UD_MAP ? ud_held_cell(d, parent, key_of(d->cx->arena, token))
                                             : list_cell(d, parent, token, adding && !pointer.data);
     }
     return cell && (cell->value || adding) ? cell : NULL;
 }
 
-static bool within_limits(const struct ud_drafting *d)
+static bool within_limits(const struct ud_ledger *d)
 {
     return d->steps <= MOST_STEPS && d->copied_nodes <= UD_MAX_NODES &&
            d->copied_bytes <= UD_MAX_INPUT;
 }
 
 /* Copies of copies double in size, as aliases do. */
-static bool count_copy(struct ud_drafting *d, const struct ud_node *node, size_t depth)
+static bool count_copy(struct ud_ledger *d, const struct ud_node *node, size_t depth)
 {
     d->copied_nodes++;
     d->copied_bytes += node->text.size;
@@ -150,13 +150,13 @@ static bool count_copy(struct ud_drafting *d, const struct ud_node *node, size_t
     return ok;
 }
 
-static struct ud_node *copy_of(struct ud_drafting *d, const struct ud_cell *cell)
+static struct ud_node *copy_of(struct ud_ledger *d, const struct ud_cell *cell)
 {
-    struct ud_node *tree = cell ? ud_draft_tree(d, cell->value) : NULL;
+    struct ud_node *tree = cell ? ud_held_tree(d, cell->value) : NULL;
     return tree && count_copy(d, tree, 0) ? tree : NULL;
 }
 
-static bool put(struct ud_drafting *d, struct ud_cell *cell, struct ud_draft *value)
+static bool put(struct ud_ledger *d, struct ud_cell *cell, struct ud_held *value)
 {
     if (cell) {
         ud_cell_set(d, cell, value);
@@ -164,18 +164,18 @@ static bool put(struct ud_drafting *d, struct ud_cell *cell, struct ud_draft *va
     return cell != NULL;
 }
 
-static bool transfer(struct ud_drafting *d, ud_str from, ud_str path, bool moving)
+static bool transfer(struct ud_ledger *d, ud_str from, ud_str path, bool moving)
 {
     struct ud_cell *source = from.size ? find(d, from, false) : NULL;
     if (!moving) {
         struct ud_node *copy = copy_of(d, source);
-        return copy && put(d, find(d, path, true), ud_draft_of(d, copy));
+        return copy && put(d, find(d, path, true), ud_held_of(d, copy));
     }
-    struct ud_draft *value = source ? source->value : NULL;
+    struct ud_held *value = source ? source->value : NULL;
     return put(d, source, NULL) && put(d, find(d, path, true), value);
 }
 
-static bool apply(struct ud_drafting *d, const struct ud_node *operation)
+static bool apply(struct ud_ledger *d, const struct ud_node *operation)
 {
     ud_str op = ud_map_get(operation, "op")->text;
     ud_str path = ud_map_get(operation, "path")->text;
@@ -188,10 +188,10 @@ static bool apply(struct ud_drafting *d, const struct ud_node *operation)
         return ud_node_equal(copy_of(d, cell), value);
     }
     return ud_str_is(op, "remove") ? path.size && put(d, cell, NULL)
-                                   : put(d, cell, ud_draft_of(d, value));
+                                   : put(d, cell, ud_held_of(d, value));
 }
 
-const struct ud_node *ud_jsonp_apply(struct ud_drafting *d, const struct ud_node *operations)
+const struct ud_node *ud_jsonp_apply(struct ud_ledger *d, const struct ud_node *operations)
 {
     for (size_t i = 0; i < operations->count; i++) {
         const struct ud_node *operation = operations->entries[i].value;

@@ -2,12 +2,12 @@
 #ifndef UD_CHECK_CLOUD_CONFIG_PATCH_H
 #define UD_CHECK_CLOUD_CONFIG_PATCH_H
 
-#include "check/cloud_config/draft.h"
+#include "check/cloud_config/ledger.h"
 #include "check/part.h"
 
 /* The list of operations; NULL if the part waits for values, or after a finding. */
 const struct ud_node *ud_jsonp_read(struct ud_cx *cx, const struct ud_part *part);
 /* Applies what ud_jsonp_read() gave. Returns the first operation that fails, or NULL. */
-const struct ud_node *ud_jsonp_apply(struct ud_drafting *d, const struct ud_node *operations);
+const struct ud_node *ud_jsonp_apply(struct ud_ledger *d, const struct ud_node *operations);
 
 #endif

@@ -1,23 +1,23 @@
 /* The merged cloud-config while parts are still arriving. Each change takes constant time and
  * can be taken back, as a part that fails halfway must leave no trace. The parts' own trees are
  * shared, and never changed. */
-#ifndef UD_CHECK_CLOUD_CONFIG_DRAFT_H
-#define UD_CHECK_CLOUD_CONFIG_DRAFT_H
+#ifndef UD_CHECK_CLOUD_CONFIG_LEDGER_H
+#define UD_CHECK_CLOUD_CONFIG_LEDGER_H
 
 #include "format/tree.h"
 
 /* A place in a list or map. */
 struct ud_cell {
     struct ud_node *key;
-    struct ud_draft *value; /* NULL: vacant */
+    struct ud_held *value; /* NULL: vacant */
     struct ud_cell *next;
 };
 
-struct ud_draft {
+struct ud_held {
     /* The value as a part gave it. */
     struct ud_node *node;
     /* Of text: what `node` was appended to. */
-    const struct ud_draft *before;
+    const struct ud_held *before;
     /* Of a list or map: the cells below have taken over from the entries of `node`. */
     bool open;
     struct ud_cell *first;
@@ -27,10 +27,10 @@ struct ud_draft {
 
 struct ud_change {
     struct ud_cell *cell;
-    struct ud_draft *old;
+    struct ud_held *old;
 };
 
-struct ud_drafting {
+struct ud_ledger {
     struct ud_cx *cx;
     struct ud_cell root;
     /* What the indexes of maps count in. */
@@ -43,22 +43,21 @@ struct ud_drafting {
     size_t copied_bytes;
 };
 
-struct ud_draft *ud_draft_of(struct ud_drafting *d, struct ud_node *node);
+struct ud_held *ud_held_of(struct ud_ledger *d, struct ud_node *node);
 /* `value` NULL vacates the cell. */
-void ud_cell_set(struct ud_drafting *d, struct ud_cell *cell, struct ud_draft *value);
+void ud_cell_set(struct ud_ledger *d, struct ud_cell *cell, struct ud_held *value);
 /* Keeps the changes so far, or takes them back. */
-void ud_drafting_settle(struct ud_drafting *d, bool keep);
+void ud_ledger_settle(struct ud_ledger *d, bool keep);
 
 /* The next cell that is not vacant; with `after` NULL, the first. */
-struct ud_cell *ud_draft_next(struct ud_drafting *d, struct ud_draft *list, struct ud_cell *after);
+struct ud_cell *ud_held_next(struct ud_ledger *d, struct ud_held *list, struct ud_cell *after);
 /* A new vacant cell; with `after` NULL, at the front. */
-struct ud_cell *ud_draft_insert(struct ud_drafting *d, struct ud_draft *list,
-                                struct ud_cell *after);
-struct ud_cell *ud_draft_append(struct ud_drafting *d, struct ud_draft *list);
+struct ud_cell *ud_held_insert(struct ud_ledger *d, struct ud_held *list, struct ud_cell *after);
+struct ud_cell *ud_held_append(struct ud_ledger *d, struct ud_held *list);
 /* The cell of `key`, which is vacant if the map lacks it. */
-struct ud_cell *ud_draft_cell(struct ud_drafting *d, struct ud_draft *map, struct ud_node *key);
+struct ud_cell *ud_held_cell(struct ud_ledger *d, struct ud_held *map, struct ud_node *key);
 
 /* As a tree. NULL if patches have nested it past the limit. */
-struct ud_node *ud_draft_tree(struct ud_drafting *d, const struct ud_draft *draft);
+struct ud_node *ud_held_tree(struct ud_ledger *d, const struct ud_held *draft);
 
 #endif
