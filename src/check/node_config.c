@@ -124,15 +124,22 @@ static bool has_generated_part(const struct ud_document *document)
     return false;
 }
 
+static size_t count_cluster_fields(const struct ud_node *spec)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < UD_COUNT(cluster_fields); i++) {
+        const struct ud_node *field = ud_map_get(ud_map_get(spec, "cluster"), cluster_fields[i]);
+        count += field && field->kind == UD_STRING && field->text.size > 0;
+    }
+    return count;
+}
+
 static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
                           const struct ud_node *spec)
 {
     struct parts parts = {document->parts.items, document->parts.count};
     const struct ud_node *cluster = ud_map_get(spec, "cluster");
-    bool begun = false;
-    for (size_t i = 0; i < UD_COUNT(cluster_fields); i++) {
-        begun |= ud_map_get(cluster, cluster_fields[i]) != NULL;
-    }
+    bool begun = count_cluster_fields(spec) > 0;
     /* Cluster inputs mean a custom AMI, for which EKS adds nothing. */
     bool custom = document->via == UD_VIA_EKS_MANAGED && has_generated_part(document);
     if (document->via == UD_VIA_SELF) {
@@ -147,6 +154,37 @@ static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
         ud_error(cx, ud_node_place(outpost), UD_CODE("incomplete-cluster"),
                  "enableOutpost needs spec.cluster.id, and no part sets it");
         ud_help(cx, "add \"id\" with the cluster's ID");
+    }
+}
+
+static void check_launcher(struct ud_cx *cx, const struct ud_document *document,
+                           const struct ud_node *merged_spec)
+{
+    bool karpenter = document->via == UD_VIA_KARPENTER;
+    /* Finished user data no longer says which part was generated; a whole cluster stands for it. */
+    bool custom = document->finished ? count_cluster_fields(merged_spec) == UD_COUNT(cluster_fields)
+                                     : has_generated_part(document);
+    if (!karpenter && (document->via != UD_VIA_EKS_MANAGED || custom)) {
+        return;
+    }
+    for (size_t i = 0; i < document->parts.count; i++) {
+        const struct ud_part *part = document->parts.items[i];
+        if (part->kind != UD_KIND_NODE_CONFIG || part->generated) {
+            continue;
+        }
+        const struct ud_node *spec = ud_map_get(ud_part_map(part), "spec");
+        if (count_cluster_fields(spec) > 0) {
+            ud_warning(cx, ud_node_place(ud_map_find(spec, UD_STR("cluster"))->key),
+                       UD_CODE("overridden-setting"),
+                       karpenter ? "Karpenter sets spec.cluster after this, and wins"
+                                 : "EKS sets spec.cluster too, unless the launch template names "
+                                   "an AMI");
+            ud_help(cx, karpenter ? "remove it"
+                                  : "remove it; for a custom AMI, give the cluster inputs instead");
+        }
+        if (karpenter) {
+            ud_check_kubelet_under_karpenter(cx, ud_map_get(spec, "kubelet"));
+        }
     }
 }
 
@@ -198,12 +236,11 @@ void ud_check_node_configs(struct ud_cx *cx, const struct ud_document *document)
         }
         return;
     }
+    const struct ud_node *spec = ud_map_get(merged.result.config, "spec");
     if (!is_open(parts, "spec.cluster")) {
-        check_cluster(cx, document, ud_map_get(merged.result.config, "spec"));
+        check_cluster(cx, document, spec);
     }
-    if (document->via == UD_VIA_KARPENTER) {
-        ud_check_taints_under_karpenter(cx, ud_map_path(merged.result.config, "spec.kubelet"));
-    }
+    check_launcher(cx, document, spec);
     check_settings(cx, parts, &merged,
                    is_amended_later(document) ? UD_KUBELET_AMENDED : UD_KUBELET_FINAL);
 }

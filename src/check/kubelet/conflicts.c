@@ -5,6 +5,10 @@
 #include "check/formats.h"
 #include "format/scalar.h"
 
+#define BOTH_PERIODS_OFF                                                                           \
+    "set shutdownGracePeriod and shutdownGracePeriodCriticalPods to 0s; from 1.34, nodeadm sets "  \
+    "both"
+
 struct settings {
     struct ud_cx *cx;
     enum ud_kubelet_view view;
@@ -172,6 +176,15 @@ static void check_reservations(const struct settings *s)
     if (cpus.number && cgroup.number && conflict(s, UD_ERROR, cpus, "cannot go with", cgroup)) {
         ud_help(s->cx, "set systemReservedCgroup and kubeReservedCgroup to \"\"");
     }
+    struct setting per_class = presence(s, "cgroupsPerQOS", UD_BOOL, true);
+    struct setting enforced = presence(s, "enforceNodeAllocatable", UD_LIST, true);
+    const struct ud_node *first =
+        enforced.node && enforced.node->count ? enforced.node->entries[0].value : NULL;
+    bool none = first && (first->pending || ud_str_is(first->text, "none"));
+    if (!per_class.number && enforced.number && !none &&
+        conflict(s, UD_ERROR, per_class, "must be true for", enforced)) {
+        ud_help(s->cx, "set enforceNodeAllocatable to [none]");
+    }
     check_enforcement(s, "system-reserved", system);
     check_enforcement(s, "kube-reserved", kube);
 }
@@ -183,7 +196,12 @@ static void check_shutdown(const struct settings *s)
     struct setting critical = duration(s, "shutdownGracePeriodCriticalPods", 30000);
     struct setting by_priority = presence(s, "shutdownGracePeriodByPodPriority", UD_LIST, false);
     struct setting enabled = gate(s, "GracefulNodeShutdown", true);
-    if (enabled.node && !enabled.number) {
+    struct setting other = total.known && total.number > 0 ? total : critical;
+    if (enabled.known && !enabled.number) {
+        if (other.number > 0 &&
+            conflict(s, other.node ? UD_ERROR : UD_WARNING, other, "needs the gate", enabled)) {
+            ud_help(s->cx, "turn the gate on, or " BOTH_PERIODS_OFF);
+        }
         return;
     }
     if (critical.number > total.number && total.number >= 0 &&
@@ -191,11 +209,9 @@ static void check_shutdown(const struct settings *s)
         ud_help(s->cx, "set both; from 1.34, nodeadm sets them to 150s and 30s");
         return;
     }
-    struct setting other = total.known && total.number > 0 ? total : critical;
     if (by_priority.number && other.number > 0 &&
         conflict(s, other.node ? UD_ERROR : UD_WARNING, by_priority, "cannot go with", other)) {
-        ud_help(s->cx, "set shutdownGracePeriod and shutdownGracePeriodCriticalPods to 0s; from "
-                       "1.34, nodeadm sets both");
+        ud_help(s->cx, BOTH_PERIODS_OFF);
     }
 }
 
@@ -243,6 +259,14 @@ static void check_gates(const struct settings *s)
     struct setting back_off = presence(s, "crashLoopBackOff", UD_MAP, false);
     if (back_off.number) {
         need_gate(s, back_off, gate(s, "KubeletCrashLoopBackOffMax", false));
+    }
+    struct setting query = presence(s, "enableSystemLogQuery", UD_BOOL, false);
+    if (query.number) {
+        need_gate(s, query, gate(s, "NodeLogQuery", false));
+    }
+    struct setting policy = presence(s, "imagePullCredentialsVerificationPolicy", UD_STRING, false);
+    if (policy.number) {
+        need_gate(s, policy, gate(s, "KubeletEnsureSecretPulledImages", false));
     }
     struct setting bootstrap = presence(s, "serverTLSBootstrap", UD_BOOL, true);
     struct setting rotation = gate(s, "RotateKubeletServerCertificate", true);
@@ -296,12 +320,22 @@ void ud_check_kubelet_merged(struct ud_cx *cx, const struct ud_node *kubelet,
     }
 }
 
-void ud_check_taints_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet)
+void ud_check_kubelet_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet)
 {
     struct settings s = settings_of(cx, kubelet);
+    const struct ud_entry *taints = entry_named(s.config, "registerWithTaints");
+    if (taints) {
+        ud_warning(cx, ud_node_place(taints->key), UD_CODE("overridden-setting"),
+                   "Karpenter sets registerWithTaints after this, and wins");
+        ud_help(cx, "move the taints to the NodePool");
+    }
     for (size_t i = 0; i < s.flags.list.count; i++) {
         const struct ud_flag_use *use = &s.flags.list.items[i];
-        if (use->flag->type == UD_FLAG_TAINTS) {
+        if (use->flag->type == UD_FLAG_LABELS) {
+            ud_warning(cx, ud_node_place(use->name), UD_CODE("overridden-setting"),
+                       "Karpenter gives --node-labels after this, and wins for the same key");
+            ud_help(cx, "move the labels to the NodePool, where Karpenter can schedule by them");
+        } else if (use->flag->type == UD_FLAG_TAINTS) {
             ud_warning(cx, ud_node_place(use->name), UD_CODE("replaced-setting"),
                        "this flag replaces the taints that Karpenter registers the node with");
             ud_help(cx, "move the taints to the NodePool");

@@ -114,7 +114,7 @@ static const struct ud_field shutdown_period[] = {
 
 static const struct ud_field reserved_memory[] = {
     {"numaNode", INT32},
-    {"limits", MAP({"*", QUANTITY})},
+    {"limits", MAP({"*", UD_STRING | UD_NUMBER, .rule = ud_rule_numa_limit})},
     {0},
 };
 
@@ -123,7 +123,7 @@ static const struct ud_field taint[] = {
     {"key", UD_STRING, UD_REQUIRED, .rule = ud_rule_label_key},
     {"value", TEXT, .rule = ud_rule_label_value},
     {"effect", UD_STRING, UD_REQUIRED, .values = UD_TAINT_EFFECTS},
-    {"timeAdded", TEXT, .rule = ud_rule_timestamp},
+    {"timeAdded", TEXT, .rule = ud_rule_taint_time},
     {0},
 };
 
@@ -193,7 +193,7 @@ const struct ud_field ud_kubelet_fields[] = {
     {"podCIDR", FORMAT(ud_rule_pod_cidr)},
     {"podPidsLimit", INT64},
     {"resolvConf", TEXT},
-    {"runOnce", BOOL},
+    {"runOnce", BOOL, .rule = ud_rule_run_once},
     {"cpuCFSQuota", BOOL},
     {"cpuCFSQuotaPeriod", DURATION, .argument = "1ms..1s"},
     {"nodeStatusMaxImages", AT_LEAST(-1)},
@@ -214,8 +214,8 @@ const struct ud_field ud_kubelet_fields[] = {
     {"enableControllerAttachDetach", BOOL},
     {"protectKernelDefaults", BOOL},
     {"makeIPTablesUtilChains", BOOL},
-    {"iptablesMasqueradeBit", INT32},
-    {"iptablesDropBit", INT32},
+    {"iptablesMasqueradeBit", RANGE(0, 31)},
+    {"iptablesDropBit", RANGE(0, 31)},
     {"featureGates", MAP({"*", BOOL, .key_rule = ud_rule_kubelet_gate})},
     {"failSwapOn", BOOL},
     {"memorySwap", MAP({"swapBehavior", ONE_OF("NoSwap|LimitedSwap")})},
@@ -238,8 +238,8 @@ const struct ud_field ud_kubelet_fields[] = {
     {"logging", UD_MAP, .fields = logging},
     {"enableSystemLogHandler", BOOL},
     {"enableSystemLogQuery", BOOL},
-    {"shutdownGracePeriod", DURATION, .argument = "0s.."},
-    {"shutdownGracePeriodCriticalPods", DURATION, .argument = "0s.."},
+    {"shutdownGracePeriod", DURATION, .argument = "0s or 1s.."},
+    {"shutdownGracePeriodCriticalPods", DURATION, .argument = "0s or 1s.."},
     {"shutdownGracePeriodByPodPriority", LIST(UD_MAP, .fields = shutdown_period)},
     {"crashLoopBackOff", MAP({"maxContainerRestartPeriod", DURATION, .argument = "1s..300s"})},
     {"reservedMemory", LIST(UD_MAP, .fields = reserved_memory)},

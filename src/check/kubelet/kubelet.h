@@ -12,7 +12,8 @@
 extern const struct ud_field ud_kubelet_fields[];
 extern const struct ud_policy ud_kubelet_policy;
 
-/* Rules of ud_kubelet_fields. That of a duration takes its bounds as the argument "1s..5m". */
+/* Rules of ud_kubelet_fields. That of a duration takes its bounds as the argument: "1s..5m", "1s.."
+ * or "0s or 1s..". */
 void ud_rule_duration(const struct ud_visit *visit);
 void ud_rule_quantity(const struct ud_visit *visit);
 void ud_rule_threshold(const struct ud_visit *visit);
@@ -30,6 +31,9 @@ void ud_rule_ids_per_pod(const struct ud_visit *visit);
 void ud_rule_enforcements(const struct ud_visit *visit);
 void ud_rule_label_key(const struct ud_visit *visit);
 void ud_rule_label_value(const struct ud_visit *visit);
+void ud_rule_taint_time(const struct ud_visit *visit);
+void ud_rule_run_once(const struct ud_visit *visit);
+void ud_rule_numa_limit(const struct ud_visit *visit);
 void ud_rule_timestamp(const struct ud_visit *visit);
 
 enum ud_flag_type {
@@ -102,6 +106,6 @@ enum ud_kubelet_view {
 /* These take spec.kubelet, or NULL. */
 void ud_check_kubelet_merged(struct ud_cx *cx, const struct ud_node *kubelet,
                              enum ud_kubelet_view view);
-void ud_check_taints_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet);
+void ud_check_kubelet_under_karpenter(struct ud_cx *cx, const struct ud_node *kubelet);
 
 #endif

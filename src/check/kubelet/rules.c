@@ -35,9 +35,10 @@ static void check_duration_bounds(const struct ud_visit *visit, int64_t duration
     ud_str high = ud_str_from(bounds, dots + 2);
     int64_t min = INT64_MIN;
     int64_t max = INT64_MAX;
-    ud_parse_duration(&min, low);
+    bool or_zero = ud_str_starts(low, "0s or ");
+    ud_parse_duration(&min, ud_str_from(low, or_zero ? strlen("0s or ") : 0));
     ud_parse_duration(&max, high);
-    if (duration < min || duration > max) {
+    if ((duration < min || duration > max) && !(or_zero && duration == 0)) {
         expect_range(visit, false,
                      ud_format(visit->cx->arena, "write %.*s %s%s", (int)low.size, low.data,
                                high.size ? "to " : "or more", high.data));
@@ -124,7 +125,12 @@ void ud_rule_pod_cidr(const struct ud_visit *visit)
 
 void ud_rule_absolute_path(const struct ud_visit *visit)
 {
-    expect(visit, ud_str_starts(visit->node->text, "/"), "an absolute path", "start it with \"/\"");
+    ud_str rest = ud_str_from(visit->node->text, 1);
+    bool clean = ud_str_starts(visit->node->text, "/");
+    for (ud_str step; visit->node->text.size > 1 && ud_str_split(&step, &rest, '/');) {
+        clean &= !ud_str_in(step, "|.|..");
+    }
+    expect(visit, clean, "a clean absolute path", "start it with \"/\", and end it without one");
 }
 
 void ud_rule_cpu_list(const struct ud_visit *visit)
@@ -169,18 +175,51 @@ void ud_rule_ids_per_pod(const struct ud_visit *visit)
 
 void ud_rule_enforcements(const struct ud_visit *visit)
 {
-    const struct ud_node *none = NULL;
-    size_t known = 0;
+    struct ud_table seen = {0};
     for (size_t i = 0; i < visit->node->count; i++) {
         const struct ud_node *item = visit->node->entries[i].value;
-        known += !item->pending;
-        none = ud_str_is(item->text, "none") ? item : none;
+        ud_str what = ud_str_slice(item->text, 0, ud_str_find(item->text, 0, "-compressible"));
+        if (!ud_node_is(item, UD_STRING)) {
+            continue;
+        }
+        bool repeated = !ud_table_add(visit->cx->arena, &seen, what);
+        if (repeated || (seen.count > 1 && ud_table_has(&seen, UD_STR("none")))) {
+            ud_error(visit->cx, ud_node_place(item), UD_CODE("conflicting-fields"), "%s %s",
+                     ud_visit_path(visit),
+                     repeated ? "enforces the same thing twice"
+                              : "has other items beside \"none\"");
+            ud_help(visit->cx, "remove one of the two");
+            return;
+        }
     }
-    if (none && known > 1) {
-        ud_error(visit->cx, ud_node_place(none), UD_CODE("conflicting-fields"),
-                 "\"none\" must be the only item of %s", ud_visit_path(visit));
-        ud_help(visit->cx, "remove it, or the others");
+}
+
+void ud_rule_numa_limit(const struct ud_visit *visit)
+{
+    double amount = visit->node->kind == UD_STRING ? 1 : ud_node_number(visit->node);
+    if (!ud_str_starts(visit->key->text, "hugepages-")) {
+        expect_key(visit, UD_ERROR, "memory|hugepages-2Mi|hugepages-1Gi");
     }
+    if (visit->node->kind == UD_STRING && !ud_parse_quantity(&amount, visit->node->text)) {
+        ud_rule_quantity(visit);
+    }
+    expect_range(visit, amount > 0, "write more than 0, or remove it");
+}
+
+void ud_rule_run_once(const struct ud_visit *visit)
+{
+    if (ud_node_is_true(visit->node)) {
+        ud_warning(visit->cx, ud_visit_place(visit), UD_CODE("kubelet-version"),
+                   "kubelet 1.34 refuses to start with %s", ud_visit_path(visit));
+        ud_help(visit->cx, "remove it");
+    }
+}
+
+void ud_rule_taint_time(const struct ud_visit *visit)
+{
+    ud_error(visit->cx, ud_node_place(visit->key), UD_CODE("unknown-field"),
+             "the kubelet refuses to start with %s", ud_visit_path(visit));
+    ud_help(visit->cx, "remove it");
 }
 
 void ud_rule_label_key(const struct ud_visit *visit)
