@@ -112,11 +112,6 @@ static void check_boundaries(struct judge *judge, const struct ud_mime *root)
     size_t at = root->children.items[0]->whole.start;
     size_t last = at;
     ud_str line_end = line_end_of(text, at);
-    if (ud_str_at(text, at - 1) != '\n') {
-        refuse(judge, ud_at(root->source, at), "a lone CR ends the line before this boundary");
-        ud_help(judge->cx, "save the document with LF or CRLF line ends");
-        return;
-    }
     while (last != root->close &&
            (at = ud_mime_find_dashes(text, at + 1, root->boundary)) != UD_NOT_FOUND) {
         bool delimiter = ud_mime_delimiter(text, at, root->boundary) != UD_DELIMITER_NONE;
@@ -152,6 +147,12 @@ bool ud_check_mime_as_go(struct ud_cx *cx, const struct ud_unpacked *data, const
         return true;
     }
     struct judge judge = {.cx = cx, .data = data, .reader = reader, .accepted = true};
+    size_t first = root->children.items[0]->whole.start;
+    if (ud_str_at(root->source->text, first - 1) != '\n') {
+        refuse(&judge, ud_at(root->source, first), "a lone CR ends the line before this boundary");
+        ud_help(cx, "save the document with LF or CRLF line ends");
+        return false;
+    }
     check_headers(&judge, root);
     for (size_t i = 0; i < root->children.count; i++) {
         check_headers(&judge, root->children.items[i]);
