@@ -1,0 +1,19 @@
+version: 1
+target: al2023
+via: eks-managed
+pre:
+  - template: proxy
+    with: {url: <ud:proxy>, no_proxy: ".example.com,10.0.0.0/8"}
+  - template: ca-certificate
+    with: {pem: {file: company.pem}}
+  - template: registry-mirror
+    with: {registry: images.example.com, endpoints: ["https://a.example.com", "http://b.example.com:5000"]}
+  - template: node-labels
+    with: {metadata: [example.com/lifecycle=instance-life-cycle]}
+post:
+  - template: after-join
+    with:
+      wait_seconds: 300
+      script: |
+        #!/bin/sh
+        echo joined
