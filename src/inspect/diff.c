@@ -20,7 +20,7 @@ static void diff(ud_result *result, const void *arguments)
     struct ud_cx *cx = &result->cx;
     struct ud_settings settings = ud_settings_apply(result, request->options);
     if (is_standard_input(request->before) && is_standard_input(request->after)) {
-        ud_fail(cx, UD_USAGE, (struct ud_place){0}, UD_CODE("usage"),
+        ud_fail(cx, UD_USAGE, (struct ud_place){0}, UD_CODE("cannot-read"),
                 "standard input can be only one of the two documents");
         ud_help(cx, "name a file for the other");
         return;

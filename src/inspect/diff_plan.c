@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "format/base64.h"
 #include "format/read.h"
 #include "format/scalar.h"
 #include "inspect/compare.h"
@@ -49,16 +50,15 @@ static bool names_user_data(struct ud_arena *arena, ud_str key)
 }
 
 /* Some providers keep only a SHA-1, SHA-256 or SHA-512 of the user data in state. */
-static bool is_hash(ud_str text)
+static bool is_hash(struct ud_arena *arena, ud_str text)
 {
     size_t digits = 0;
     while (ud_hex_value(ud_str_at(text, digits)) >= 0) {
         digits++;
     }
-    bool sha1_in_base64 = text.size == 28 && ud_str_ends(text, "=") && !ud_str_ends(text, "==") &&
-                          ud_str_find_char(text, 0, ' ') == UD_NOT_FOUND &&
-                          !ud_str_starts(text, "#") && !ud_str_starts(text, "Iy") &&
-                          !ud_str_starts(text, "I2");
+    ud_str bytes;
+    bool sha1_in_base64 = text.size == 28 && ud_base64_decode(&bytes, arena, text) &&
+                          bytes.size == 20 && ud_text_find_binary(bytes) != UD_NOT_FOUND;
     return sha1_in_base64 ||
            (digits == text.size && (digits == 40 || digits == 64 || digits == 128));
 }
@@ -157,7 +157,7 @@ static void search(struct walk *walk, const struct spot *spot)
 static const struct ud_unpacked *unpack(struct walk *walk, const struct spot *spot, int tree)
 {
     struct ud_cx *cx = &walk->result->cx;
-    ud_str text = is_hash(text_in(spot, tree)) ? UD_STR("") : text_in(spot, tree);
+    ud_str text = is_hash(cx->arena, text_in(spot, tree)) ? UD_STR("") : text_in(spot, tree);
     const char *name =
         ud_format(cx->arena, "%s.%s (%s)", walk->address, spot->path, tree_names[tree]);
     return ud_unpack(cx, ud_source_new(cx->arena, name, text), &walk->settings);
@@ -169,7 +169,7 @@ struct outcome {
 };
 
 /* A NULL state: both sides can be shown. */
-static struct outcome why_not_shown(const struct spot *spot)
+static struct outcome why_not_shown(struct ud_arena *arena, const struct spot *spot)
 {
     if (spot->unknown) {
         return (struct outcome){"unknown", "unknown until apply; it may change"};
@@ -177,8 +177,8 @@ static struct outcome why_not_shown(const struct spot *spot)
     if (spot->sensitive) {
         return (struct outcome){"sensitive", "changes; hidden, as Terraform marks it sensitive"};
     }
-    if (is_hash(text_in(spot, AFTER)) ||
-        (is_hash(text_in(spot, BEFORE)) && !text_in(spot, AFTER).size)) {
+    if (is_hash(arena, text_in(spot, AFTER)) ||
+        (is_hash(arena, text_in(spot, BEFORE)) && !text_in(spot, AFTER).size)) {
         return (struct outcome){"hashed", "changes; the provider keeps only a hash of it"};
     }
     return (struct outcome){0};
@@ -189,7 +189,7 @@ static void show(struct walk *walk, const struct spot *spot)
     ud_result *result = walk->result;
     struct ud_arena *arena = &result->arena;
     struct ud_node *fields = ud_map_new(arena);
-    struct outcome outcome = why_not_shown(spot);
+    struct outcome outcome = why_not_shown(arena, spot);
     struct ud_buf body = {.arena = arena};
     if (!outcome.state) {
         const struct ud_unpacked *before = unpack(walk, spot, BEFORE);
@@ -203,7 +203,7 @@ static void show(struct walk *walk, const struct spot *spot)
                 return;
             }
             fields = comparison.fields;
-            outcome = (struct outcome){"changed", is_hash(text_in(spot, BEFORE))
+            outcome = (struct outcome){"changed", is_hash(arena, text_in(spot, BEFORE))
                                                       ? "state has only a hash of the old user "
                                                         "data, so all of the new is shown"
                                                       : NULL};

@@ -1,14 +1,18 @@
 /* The merged configs, a field a line, each with the part that set it and what it overrode. */
 #include "inspect/explain.h"
 
+#include "base/utf8.h"
 #include "inspect/field.h"
 #include "inspect/line_diff.h"
+
+#define CONTAINERD "spec.containerd.config"
 
 struct listing {
     struct ud_explanation *explanation;
     struct ud_arena *arena;
     struct ud_node *provenance;
-    /* From a path to the list of the values that lost there. */
+    /* From a path to the list of the values that lost there. An entry's key, if it has one, is
+     * the place within the field's text. */
     struct ud_node *losers;
     bool karpenter;
 };
@@ -24,7 +28,7 @@ static struct ud_node *setters_of(const struct listing *listing, const char *pat
 {
     const struct ud_document *document = listing->explanation->nodeadm;
     struct ud_node *setters = ud_list_new(listing->arena);
-    bool joined = strcmp(path, "spec.containerd.config") == 0;
+    bool joined = strcmp(path, CONTAINERD) == 0;
     for (size_t i = 0; joined && i < document->parts.count; i++) {
         const struct ud_node *given = ud_map_path(ud_part_map(document->parts.items[i]), path);
         if (given && given->kind == UD_STRING && given->text.size && part_of(listing, given)) {
@@ -46,13 +50,18 @@ static struct ud_node *list_losers(const struct listing *listing, const char *pa
     for (size_t i = losers ? losers->count : 0; i-- > 0;) {
         struct ud_node *loser = losers->entries[i].value;
         size_t number = part_of(listing, loser);
-        ud_buf_printf(listing->explanation->report, "      overrides %s  # %s\n",
+        struct ud_node *within = losers->entries[i].key;
+        ud_buf_printf(listing->explanation->report, "      overrides %s%s%s  # %s\n",
+                      within ? ud_visible(arena, within->text) : "", within ? " = " : "",
                       ud_field_value(arena, loser),
                       number ? ud_format(arena, "part %zu", number) : "earlier parts");
         struct ud_node *entry = ud_map_new(arena);
         ud_map_set(arena, entry, "part",
                    number ? ud_int_new(arena, number) : ud_cstring_new(arena, NULL));
         ud_map_set(arena, entry, "value", loser);
+        if (within) {
+            ud_map_set(arena, entry, "key", within);
+        }
         ud_list_add(arena, list, entry);
     }
     return list;
@@ -74,8 +83,8 @@ static void write_field(struct listing *listing, const char *path, struct ud_nod
     struct ud_node *setters = whole ? setters_of(listing, path, value) : ud_list_new(arena);
     bool block = ud_field_is_block(value);
     ud_buf_printf(report, "  %s:", path);
-    if (whole) {
-        ud_buf_printf(report, " %s", block ? "|" : ud_field_value(arena, value));
+    if (whole && !block) {
+        ud_buf_printf(report, " %s", ud_field_value(arena, value));
     }
     for (size_t i = 0; i < setters->count; i++) {
         ud_buf_puts(report, i ? ", " : setters->count > 1 ? "  # parts " : "  # part ");
@@ -85,7 +94,7 @@ static void write_field(struct listing *listing, const char *path, struct ud_nod
                             ? ", but Karpenter sets this too, and wins\n"
                             : "\n");
     if (block) {
-        ud_write_lines(report, "    ", value->text);
+        ud_write_lines(report, "      | ", value->text);
     }
     struct ud_node *field = ud_map_new(arena);
     ud_map_set(arena, field, "path", ud_cstring_new(arena, path));
@@ -119,12 +128,17 @@ static void list_fields(struct listing *listing, const char *path, struct ud_nod
 
 static void add_loser(struct listing *listing, const char *path, const struct ud_node *loser)
 {
+    struct ud_entry entry = {.value = ud_node_copy(listing->arena, loser)};
+    if (ud_str_starts(ud_str_of(path), CONTAINERD ".")) {
+        entry.key = ud_cstring_new(listing->arena, path + strlen(CONTAINERD "."));
+        path = CONTAINERD;
+    }
     struct ud_node *losers = ud_map_get(listing->losers, path);
     if (!losers) {
         losers = ud_list_new(listing->arena);
         ud_map_set(listing->arena, listing->losers, path, losers);
     }
-    ud_list_add(listing->arena, losers, ud_node_copy(listing->arena, loser));
+    ud_node_append(listing->arena, losers, entry);
 }
 
 static struct listing start(struct ud_explanation *explanation, const char *name,

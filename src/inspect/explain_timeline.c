@@ -179,6 +179,23 @@ static void cloud_init_boot(struct timeline *line)
     last_modules(line);
 }
 
+/* One NodeConfig that does not parse discards all the others. NULL if nodeadm gets that far. */
+static const char *nodeadm_failure(const struct ud_explanation *explanation)
+{
+    if (explanation->nodeadm_stops) {
+        return "it cannot read this document, and fails";
+    }
+    for (size_t i = 0; i < explanation->nodeadm->parts.count; i++) {
+        const struct ud_part *part = explanation->nodeadm->parts.items[i];
+        const struct ud_node *map = ud_part_map(part);
+        if (part->kind == UD_KIND_NODE_CONFIG && !part->deferred && !(map && map->count)) {
+            return ud_format(explanation->cx->arena, "it cannot read part %zu, and fails",
+                             ud_explain_part_number(explanation, part->source));
+        }
+    }
+    return NULL;
+}
+
 static void al2023_boot(struct timeline *line)
 {
     const struct ud_explanation *explanation = line->explanation;
@@ -187,13 +204,14 @@ static void al2023_boot(struct timeline *line)
     add_for_service(line, UD_VIA_EKS_MANAGED, "EKS's NodeConfig");
     add_parts(line, explanation->nodeadm, UD_KINDS(UD_KIND_NODE_CONFIG));
     add_for_service(line, UD_VIA_KARPENTER, "Karpenter's NodeConfig");
-    if (explanation->nodeadm_stops) {
-        add_item(line, 0, "it cannot read this document, and fails");
+    const char *failure = nodeadm_failure(explanation);
+    if (failure) {
+        add_item(line, 0, failure);
     } else if (line->items->count == 0) {
         add_item(line, 0, "it finds none, and fails unless EKS or Karpenter adds one");
     }
     cloud_init_boot(line);
-    if (explanation->nodeadm_stops) {
+    if (failure) {
         always(line, "no-kubelet", "nodeadm has failed, so the node does not join");
         return;
     }
@@ -205,20 +223,22 @@ static void al2023_boot(struct timeline *line)
 /* AL2 and OKE have no agent: a script starts the kubelet. */
 static void script_boot(struct timeline *line)
 {
-    const struct ud_document *document = line->explanation->document;
+    const struct ud_explanation *explanation = line->explanation;
+    const struct ud_document *document = explanation->document;
+    bool joins = false;
     cloud_init_steps(line);
     add_for_service(line, UD_VIA_EKS_MANAGED, "EKS's script, which starts the kubelet");
     add_for_service(line, UD_VIA_KARPENTER, "Karpenter's script, which starts the kubelet");
-    size_t starter = 0;
     for (size_t i = 0; i < document->parts.count; i++) {
-        starter = document->parts.items[i]->generated ? i + 1 : starter;
+        struct ud_part *part = document->parts.items[i];
+        /* These targets are recognised by the very call that joins the node. */
+        if (line->used[i + 1] && explanation->target->recognise(explanation->cx, part) > 0) {
+            add_item(line, 0, ud_format(line->arena, "(part %zu starts the kubelet)", i + 1));
+            joins = true;
+        }
     }
-    if (line->explanation->service == UD_VIA_NONE) {
-        add_item(line, 0,
-                 ud_format(line->arena,
-                           "(the kubelet starts within %s; later scripts run after it)",
-                           starter ? ud_explain_part_label(line->explanation, starter)
-                                   : "the script that bootstraps the node"));
+    if (!joins && explanation->service == UD_VIA_NONE) {
+        add_item(line, 0, "(no part is seen to start the kubelet)");
     }
     last_modules(line);
 }

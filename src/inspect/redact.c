@@ -18,7 +18,7 @@ struct ud_redactor {
     UD_VEC(struct length) lengths;
 };
 
-static void add_secret(struct ud_redactor *redactor, ud_str secret)
+void ud_redactor_add(struct ud_redactor *redactor, ud_str secret)
 {
     if (secret.size == 0 || !ud_table_add(redactor->arena, &redactor->secrets, secret) ||
         secret.size < HEAD) {
@@ -44,13 +44,13 @@ static void add_values(struct ud_redactor *redactor, const struct ud_node *node)
         return;
     }
     ud_str rest = node->text;
-    add_secret(redactor, ud_str_trim(rest));
-    add_secret(redactor, ud_base64_encode(redactor->arena, rest));
+    ud_redactor_add(redactor, ud_str_trim(rest));
+    ud_redactor_add(redactor, ud_base64_encode(redactor->arena, rest));
     for (ud_str line; ud_str_next_line(&line, &rest);) {
         line = ud_str_trim(line);
         if (line.size >= SHORTEST_LINE && !ud_str_starts(line, "#!") &&
             !ud_str_is(line, "#cloud-config")) {
-            add_secret(redactor, line);
+            ud_redactor_add(redactor, line);
         }
     }
 }

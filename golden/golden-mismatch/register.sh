@@ -1,0 +1,4 @@
+#!/bin/sh
+set -e
+register --token <ud:token>
+echo registered
