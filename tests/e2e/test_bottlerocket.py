@@ -241,9 +241,9 @@ def test_tomllib_gets_awkward_values_back_exactly(tmp_path, seed):
     for i in range(200):
         text, data = values[f"t{i}"], values[f"d{i}"] = awkward(rng), structure(rng)
         spelt = rng.choice(SPELLINGS)
-        gone = spelt % "<ud:absent|optional>"
+        gone, inside = spelt % "<ud:absent|optional>", spelt % f"(<ud:t{i}>)"
         parts[i % 3] += (f"a{i} = {spelt % f'<ud:t{i}>'} # note\nb{i}.gone = {gone}\n"
-                         f"b{i}.c = [{gone}, {{ x = {spelt % f'(<ud:t{i}>)'}, y.z = 1, g = {gone} }}]\n"
+                         f"b{i}.c = [{gone}, {{ x = {inside}, y.z = 1, g = {gone} }}]\n"
                          f"d{i} = {spelt % f'<ud:d{i}|json>'}\n")
         expected |= {f"a{i}": text, f"b{i}": {"c": [{"x": f"({text})", "y": {"z": 1}}]},
                      f"d{i}": data}

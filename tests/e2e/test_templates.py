@@ -105,8 +105,8 @@ def test_templates_add_no_finding_and_pass_shellcheck(tmp_path, target):
 def test_proxy_file_gives_the_url_back_and_only_running_services_restart(node):
     url = 'http://me:p%40$(id)`x`"&;@proxy.example.com:3128'
     write(node.root, {"active/containerd": ""})
-    succeeded(node.boot("proxy", {"url": "<ud:url>", "no_proxy": ".example.com"}, f"--set=url={url}",
-                        target="cloud-init"))
+    succeeded(node.boot("proxy", {"url": "<ud:url>", "no_proxy": ".example.com"},
+                        f"--set=url={url}", target="cloud-init"))
     file = node.root / "etc/udcompose/proxy.env"
     read = node.run("/bin/sh", "-c", '. "$0"; echo "$https_proxy"; echo "$NO_PROXY"', file)
     assert succeeded(read).split() == [
@@ -119,8 +119,8 @@ def test_proxy_file_gives_the_url_back_and_only_running_services_restart(node):
 
 
 def test_proxy_on_al2023_reaches_the_merged_node_config(tmp_path):
-    explained = json.loads(output("explain", *manifest(tmp_path, "al2023", ("proxy", INPUTS["proxy"])),
-                                  "--json"))
+    layout = manifest(tmp_path, "al2023", ("proxy", INPUTS["proxy"]))
+    explained = json.loads(output("explain", *layout, "--json"))
     variables = explained["node_config"]["spec"]["instance"]["environment"]["default"]
     assert variables["HTTPS_PROXY"] == INPUTS["proxy"]["url"]
     assert variables["NO_PROXY"].endswith("169.254.169.254,fd00:ec2::254,.example.com,10.0.0.0/8")
@@ -153,7 +153,8 @@ def test_crio_gets_repositories(node):
                         target="oke"))
     config = node.read("etc/containers/registries.conf.d/udcompose-a.example.com.conf")
     assert tomllib.loads(config) == {"registry": [{"location": "a.example.com", "mirror": [
-        {"location": "b.example.com/cache"}, {"location": "c.example.com:5000", "insecure": True}]}]}
+        {"location": "b.example.com/cache"},
+        {"location": "c.example.com:5000", "insecure": True}]}]}
 
 
 def printing(*lines):
@@ -242,7 +243,8 @@ def test_after_join_unit_and_waiter_pass_their_linters(node):
 
 def test_bottlerocket_mirrors_add_up_and_a_second_bundle_is_refused(tmp_path):
     mirrors = [{"registry": name, "endpoints": ["https://c.example.com"]} for name in ("a", "*")]
-    written = output(*manifest(tmp_path, "bottlerocket", *(("registry-mirror", m) for m in mirrors)))
+    parts = [("registry-mirror", mirror) for mirror in mirrors]
+    written = output(*manifest(tmp_path, "bottlerocket", *parts))
     assert tomllib.loads(written.decode())["settings"]["container-registry"]["mirrors"] == [
         {"registry": m["registry"], "endpoint": m["endpoints"]} for m in mirrors]
     done = run(*manifest(tmp_path, "bottlerocket",

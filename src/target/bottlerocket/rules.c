@@ -215,7 +215,8 @@ static void check_pem(const struct ud_visit *visit, ud_severity severity)
         ud_report(visit->cx, ud_str_is_blank(pem) ? UD_WARNING : severity, ud_visit_place(visit),
                   UD_CODE("not-a-certificate"), "%s does not decode to a PEM certificate",
                   ud_visit_path(visit));
-        ud_help(visit->cx, "encode the text that starts with -----BEGIN CERTIFICATE----- once");
+        ud_help(visit->cx, "encode the text that starts with -----BEGIN CERTIFICATE----- once; "
+                           "|base64 and the template ca-certificate do that for you");
     }
 }
 
