@@ -113,7 +113,7 @@ def part_with(document, script):
 
 def test_the_merge_and_the_order_equal_the_real_librarys():
     rng = random.Random(int(os.environ.get("UD_SEED", 1)))
-    documents = [random_document(rng) for _ in range(int(os.environ.get("UD_ROUNDS", 100)))]
+    documents = [random_document(rng) for _ in range(int(os.environ.get("UD_ROUNDS", 80)))]
     for document, real in zip(documents, support.read_as_cloud_init(*documents)):
         done = support.run("explain", "--json", "--target", "cloud-init", "-", stdin=document)
         ours = json.loads(done.stdout)

@@ -1,6 +1,6 @@
 /* The merged cloud-config while parts are still arriving. Each change takes constant time and
  * can be taken back, as a part that fails halfway must leave no trace. The parts' own trees are
- * shared, and never changed. */
+ * shared, and never changed. (The edits of format/draft.h cannot be taken back.) */
 #ifndef UD_CHECK_CLOUD_CONFIG_LEDGER_H
 #define UD_CHECK_CLOUD_CONFIG_LEDGER_H
 
@@ -43,21 +43,22 @@ struct ud_ledger {
     size_t copied_bytes;
 };
 
-struct ud_held *ud_held_of(struct ud_ledger *d, struct ud_node *node);
+struct ud_held *ud_held_of(struct ud_ledger *ledger, struct ud_node *node);
 /* `value` NULL vacates the cell. */
-void ud_cell_set(struct ud_ledger *d, struct ud_cell *cell, struct ud_held *value);
+void ud_cell_set(struct ud_ledger *ledger, struct ud_cell *cell, struct ud_held *value);
 /* Keeps the changes so far, or takes them back. */
-void ud_ledger_settle(struct ud_ledger *d, bool keep);
+void ud_ledger_settle(struct ud_ledger *ledger, bool keep);
 
 /* The next cell that is not vacant; with `after` NULL, the first. */
-struct ud_cell *ud_held_next(struct ud_ledger *d, struct ud_held *list, struct ud_cell *after);
+struct ud_cell *ud_held_next(struct ud_ledger *ledger, struct ud_held *list, struct ud_cell *after);
 /* A new vacant cell; with `after` NULL, at the front. */
-struct ud_cell *ud_held_insert(struct ud_ledger *d, struct ud_held *list, struct ud_cell *after);
-struct ud_cell *ud_held_append(struct ud_ledger *d, struct ud_held *list);
+struct ud_cell *ud_held_insert(struct ud_ledger *ledger, struct ud_held *list,
+                               struct ud_cell *after);
+struct ud_cell *ud_held_append(struct ud_ledger *ledger, struct ud_held *list);
 /* The cell of `key`, which is vacant if the map lacks it. */
-struct ud_cell *ud_held_cell(struct ud_ledger *d, struct ud_held *map, struct ud_node *key);
+struct ud_cell *ud_held_cell(struct ud_ledger *ledger, struct ud_held *map, struct ud_node *key);
 
 /* As a tree. NULL if patches have nested it past the limit. */
-struct ud_node *ud_held_tree(struct ud_ledger *d, const struct ud_held *draft);
+struct ud_node *ud_held_tree(struct ud_ledger *ledger, const struct ud_held *held);
 
 #endif

@@ -1,11 +1,15 @@
-/* What libyaml reads and PyYAML, cloud-init's loader, refuses. Each of these drops the part. */
+/* What libyaml reads and PyYAML, cloud-init's loader, refuses, dropping the part; and
+ * repeated keys, of which it keeps the last. */
 #include "check/cloud_config/pieces.h"
+
+#include "format/read.h"
 
 #define STANDARD_TAG "tag:yaml.org,2002:"
 
 struct loader {
     struct ud_cx *cx;
     struct ud_source *source;
+    const struct ud_node *root;
     /* Up to here the text has been searched for tabs. */
     size_t searched;
     bool ok;
@@ -50,6 +54,14 @@ static bool is_real_date(ud_str text)
            (leap || month != 2 || day != 29);
 }
 
+static bool is_prefix_alone(ud_str number)
+{
+    while (ud_str_ends(number, "_")) {
+        number.size--;
+    }
+    return ud_str_in(number, "0x|0b|+0x|+0b|-0x|-0b");
+}
+
 static void check_tag(struct loader *loader, const struct ud_node *node)
 {
     ud_str tag = ud_str_of(node->tag);
@@ -76,8 +88,47 @@ static void check_plain(struct loader *loader, const struct ud_node *node, bool 
         refuse(loader, node->start, "a bare \"=\" or \"<<\"", "put it in quotes");
     } else if (node->kind == UD_DATE && !is_real_date(node->text)) {
         refuse(loader, node->start, "a date that is not in the calendar", "put it in quotes");
+    } else if (node->kind == UD_INT && is_prefix_alone(node->text)) {
+        refuse(loader, node->start, "a number without digits", "put it in quotes");
     } else if (flow && !node->pending && ud_str_contains(node->text, "?")) {
         refuse(loader, node->start, "a bare \"?\" inside brackets", "put the text in quotes");
+    }
+}
+
+/* cloud-init's own examples offer alternatives for a top-level setting one below the other, with
+ * comments between them, so there the last may be meant to win. That is never so of a list that
+ * people add to. `comment` is the last entry so far that has a comment above it. */
+static void report_repeat(struct loader *loader, const struct ud_node *key,
+                          const struct ud_node *earlier, size_t comment)
+{
+    static const char collected[] =
+        "bootcmd|groups|mounts|packages|runcmd|ssh_authorized_keys|users|write_files|yum_repos";
+    struct ud_cx *cx = loader->cx;
+    if (comment <= earlier->end || ud_str_in(key->text, collected)) {
+        ud_report_repeated_key(cx, key, earlier);
+        return;
+    }
+    ud_warning(cx, ud_node_place(key), UD_CODE("duplicate-key"),
+               "the key \"%s\" is repeated, so cloud-init ignores the one at %s",
+               ud_key_show(cx, key), ud_place_name(cx->arena, ud_node_place(earlier)));
+    ud_help(cx, "keep one of the alternatives, or join them under one key");
+}
+
+static void check_repeats(struct loader *loader, const struct ud_node *written, bool top)
+{
+    struct ud_table seen = {0};
+    size_t comment = 0;
+    for (size_t i = 0; i < written->count; i++) {
+        const struct ud_entry *entry = &written->entries[i];
+        ud_str above = ud_str_slice(loader->source->text, 0, entry->start);
+        if (top && i > 0 && ud_str_find(above, entry[-1].start, "\n#") != UD_NOT_FOUND) {
+            comment = entry->start;
+        }
+        size_t twin = ud_table_put(loader->cx->arena, &seen, entry->key->text, i);
+        if (twin != UD_NOT_FOUND && !(entry->key->kind & (UD_LIST | UD_MAP)) &&
+            !ud_str_is(entry->key->text, "<<")) {
+            report_repeat(loader, entry->key, written->entries[twin].key, comment);
+        }
     }
 }
 
@@ -100,7 +151,10 @@ static void walk(struct loader *loader, const struct ud_node *node, bool key, bo
         refuse(loader, node->start, "a key that is a list or a map",
                "put it in quotes; {{ }} needs \"## template: jinja\" as the first line");
     }
-    node = node->written ? node->written : node;
+    if (node->written) {
+        check_repeats(loader, node->written, node == loader->root);
+        node = node->written;
+    }
     for (size_t i = 0; i < node->count; i++) {
         const struct ud_entry *entry = &node->entries[i];
         if (entry->key) {
@@ -149,8 +203,8 @@ struct ud_node *ud_python_load(struct ud_cx *cx, const struct ud_part *part, enu
     if (!check_root(cx, part, kind)) {
         return NULL;
     }
-    struct loader loader = {cx, part->source, .ok = true};
-    walk(&loader, ud_tree_root(tree), false, false);
+    struct loader loader = {cx, part->source, ud_tree_root(tree), .ok = true};
+    walk(&loader, loader.root, false, false);
     search_for_tabs(&loader, part->source->text.size);
     return loader.ok ? ud_tree_root(tree) : NULL;
 }

@@ -5,15 +5,15 @@
 #include "check/cloud_config.h"
 #include "check/cloud_config/merge_rule.h"
 #include "check/cloud_config/patch.h"
-#include "format/placeholder.h"
+#include "format/draft.h"
 
 enum { EXTENDS = UD_MERGE_APPEND | UD_MERGE_PREPEND };
 
 struct merger {
-    struct ud_ledger draft;
+    struct ud_ledger ledger;
     struct ud_cx *cx;
     struct ud_merge_rule rule;
-    /* The draft lacks something that the node will have, so no failure is certain. */
+    /* The ledger lacks something that the node will have, so no failure is certain. */
     bool partial;
     /* Parts go to different instances, so they may be meant to differ. */
     bool by_launch_index;
@@ -60,10 +60,10 @@ static bool covers(const struct ud_node *whole, const struct ud_node *some)
     return found == some->count;
 }
 
-static const char *place_of(const struct merger *m, const struct ud_held *draft)
+static const char *place_of(const struct merger *m, const struct ud_held *held)
 {
-    bool named = draft->node->source && !m->cx->findings->quiet;
-    return named ? ud_place_name(m->cx->arena, ud_node_place(draft->node)) : "an earlier part";
+    bool named = held->node->source && !m->cx->findings->quiet;
+    return named ? ud_place_name(m->cx->arena, ud_node_place(held->node)) : "an earlier part";
 }
 
 static void help_to_append(const struct merger *m)
@@ -134,12 +134,12 @@ static bool merge_entry(struct merger *m, const struct path *path, struct ud_cel
 {
     unsigned options = m->rule.dict | UD_MERGE_RECURSE_DICT;
     if (!cell->value) {
-        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, later));
+        ud_cell_set(&m->ledger, cell, ud_held_of(&m->ledger, later));
     } else if (later->kind == UD_NULL && (options & UD_MERGE_ALLOW_DELETE)) {
-        ud_cell_set(&m->draft, cell, NULL);
+        ud_cell_set(&m->ledger, cell, NULL);
     } else if (options & UD_MERGE_REPLACE) {
         note_replaced(m, path, cell->value, later);
-        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, later));
+        ud_cell_set(&m->ledger, cell, ud_held_of(&m->ledger, later));
     } else if (recurses(options, later)) {
         return merge(m, path, cell, later);
     } else {
@@ -158,7 +158,7 @@ static bool merge_maps(struct merger *m, const struct path *path, struct ud_held
         bool is_rule =
             !path && (entry == m->rule.entry || ud_str_is(entry->key->text, "merge_how"));
         if (!is_rule &&
-            !merge_entry(m, &inner, ud_held_cell(&m->draft, map, entry->key), entry->value)) {
+            !merge_entry(m, &inner, ud_held_cell(&m->ledger, map, entry->key), entry->value)) {
             return false;
         }
     }
@@ -188,9 +188,9 @@ static void extend(struct merger *m, struct ud_held *list, const struct ud_node 
 {
     struct ud_cell *cell = NULL;
     for (size_t i = 0; i < items->count; i++) {
-        cell = m->rule.list & UD_MERGE_APPEND ? ud_held_append(&m->draft, list)
-                                              : ud_held_insert(&m->draft, list, cell);
-        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, items->entries[i].value));
+        cell = m->rule.list & UD_MERGE_APPEND ? ud_held_append(&m->ledger, list)
+                                              : ud_held_insert(&m->ledger, list, cell);
+        ud_cell_set(&m->ledger, cell, ud_held_of(&m->ledger, items->entries[i].value));
     }
 }
 
@@ -199,10 +199,10 @@ static bool replace_items(struct merger *m, const struct path *path, struct ud_h
                           const struct ud_node *later)
 {
     struct ud_cell *cell = NULL;
-    for (size_t i = 0; i < later->count && (cell = ud_held_next(&m->draft, list, cell)); i++) {
+    for (size_t i = 0; i < later->count && (cell = ud_held_next(&m->ledger, list, cell)); i++) {
         struct ud_node *item = later->entries[i].value;
         if (!recurses(m->rule.list, item)) {
-            ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, item));
+            ud_cell_set(&m->ledger, cell, ud_held_of(&m->ledger, item));
         } else if (!merge(m, path, cell, item)) {
             return false;
         }
@@ -224,7 +224,7 @@ static bool merge_into_list(struct merger *m, const struct path *path, struct ud
         return true;
     }
     if ((options & UD_MERGE_NO_REPLACE) && !(options & UD_MERGE_REPLACE)) {
-        if (later->kind == UD_MAP && later->count && ud_held_next(&m->draft, list, NULL)) {
+        if (later->kind == UD_MAP && later->count && ud_held_next(&m->ledger, list, NULL)) {
             return clash(m, path, list, later, "drops the whole part");
         }
         note_ignored(m, path, list, later);
@@ -232,7 +232,7 @@ static bool merge_into_list(struct merger *m, const struct path *path, struct ud
     }
     if (later->kind != UD_LIST) {
         note_replaced(m, path, list, later);
-        ud_cell_set(&m->draft, cell, ud_held_of(&m->draft, later));
+        ud_cell_set(&m->ledger, cell, ud_held_of(&m->ledger, later));
         return true;
     }
     if (path && later->count && !(options & UD_MERGE_REPLACE) && !m->by_launch_index &&
@@ -261,51 +261,51 @@ static bool merge(struct merger *m, const struct path *path, struct ud_cell *cel
         note_ignored(m, path, old, later);
         return true;
     }
-    struct ud_held *value = ud_held_of(&m->draft, later);
+    struct ud_held *value = ud_held_of(&m->ledger, later);
     if (m->rule.str & UD_MERGE_APPEND) {
         if (later->kind != UD_STRING) {
             return clash(m, path, old, later, "drops the whole part");
         }
         value->before = old;
     }
-    ud_cell_set(&m->draft, cell, value);
+    ud_cell_set(&m->ledger, cell, value);
     return true;
 }
 
 static void start_afresh(struct merger *m)
 {
-    m->draft.root.value = ud_held_of(&m->draft, ud_map_new(m->cx->arena));
+    m->ledger.root.value = ud_held_of(&m->ledger, ud_map_new(m->cx->arena));
 }
 
 /* Each of the next two is false if what the part does cannot be known here. */
 static bool add_config(struct merger *m, const struct ud_part *part)
 {
-    struct ud_cx *quiet = m->draft.cx;
+    struct ud_cx *quiet = m->ledger.cx;
     struct ud_node *body = ud_python_load(quiet, part, UD_MAP);
     if (!body) {
         const struct ud_node *root = ud_tree_root(part->tree);
         return !part->deferred && !(root && root->pending);
     }
-    m->partial |= part->placeholders && ud_str_contains(part->source->text, UD_PLACEHOLDER_OPEN);
+    m->partial |= ud_node_holds_pending(body);
     if (ud_merge_rule_read(&m->rule, quiet, part, body) && !m->rule.pending) {
-        ud_ledger_settle(&m->draft, merge(m, NULL, &m->draft.root, body));
+        ud_ledger_settle(&m->ledger, merge(m, NULL, &m->ledger.root, body));
     }
     return !m->rule.pending;
 }
 
 static bool add_patch(struct merger *m, const struct ud_part *part)
 {
-    const struct ud_node *operations = ud_jsonp_read(m->draft.cx, part);
+    const struct ud_node *operations = ud_jsonp_read(m->ledger.cx, part);
     if (!operations) {
         return false;
     }
-    const struct ud_node *failed = ud_jsonp_apply(&m->draft, operations);
-    ud_ledger_settle(&m->draft, !failed);
+    const struct ud_node *failed = ud_jsonp_apply(&m->ledger, operations);
+    ud_ledger_settle(&m->ledger, !failed);
     if (failed && !m->partial) {
         /* A failing "test" is how a patch is made conditional. */
         bool test = ud_str_is(ud_map_get(failed, "op")->text, "test");
         ud_report(m->cx, test ? UD_WARNING : UD_ERROR, ud_node_place(failed),
-                  UD_CODE("patch-fails"),
+                  test ? UD_CODE("patch-test-failed") : UD_CODE("patch-no-match"),
                   "this operation fails on the earlier parts, so cloud-init drops the whole patch");
         ud_help(m->cx, "a patch sees only the user data before it; add the key there first");
     }
@@ -316,7 +316,7 @@ static bool add_piece(struct merger *m, const struct ud_part *part, bool checkin
 {
     if (part->kind == UD_KIND_JINJA && ud_handled_kind(part) == UD_KIND_CLOUD_CONFIG) {
         bool usable = checking || !ud_jinja_computes(part->source->text);
-        const struct ud_part *config = usable ? ud_jinja_cloud_config(m->draft.cx, part) : NULL;
+        const struct ud_part *config = usable ? ud_jinja_cloud_config(m->ledger.cx, part) : NULL;
         return config && add_config(m, config);
     }
     switch (ud_handled_kind(part)) {
@@ -340,20 +340,20 @@ struct ud_node *ud_merge_pieces(struct ud_cx *cx, const struct ud_pieces *pieces
 {
     struct ud_findings counts;
     struct ud_cx quiet = ud_cx_quiet(cx, &counts);
-    struct merger m = {.draft = {.cx = &quiet}, .cx = checking ? cx : &quiet};
+    struct merger m = {.ledger = {.cx = &quiet}, .cx = checking ? cx : &quiet};
     start_afresh(&m);
     for (size_t i = 0; i < pieces->list.count; i++) {
         const struct ud_piece *piece = &pieces->list.items[i];
         m.by_launch_index |= piece->has_launch_index;
         bool known = add_piece(&m, piece->part, checking);
         m.partial |= !known || m.by_launch_index;
-        if ((checking && !known) || m.draft.root.value->node->kind == UD_NULL) {
+        if ((checking && !known) || m.ledger.root.value->node->kind == UD_NULL) {
             start_afresh(&m);
         }
     }
-    struct ud_node *config = ud_held_tree(&m.draft, m.draft.root.value);
+    struct ud_node *config = ud_held_tree(&m.ledger, m.ledger.root.value);
     if (!config) {
-        ud_limit(cx, ud_node_place(m.draft.root.value->node), "128 levels of nesting");
+        ud_limit(cx, ud_node_place(m.ledger.root.value->node), "128 levels of nesting");
     }
     return ud_node_is(config, UD_MAP) ? config : ud_map_new(cx->arena);
 }

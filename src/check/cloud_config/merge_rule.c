@@ -1,6 +1,7 @@
 #include "check/cloud_config/merge_rule.h"
 
 #include "base/suggest.h"
+#include "format/draft.h"
 
 static const struct {
     const char *name;
@@ -156,19 +157,10 @@ static void read_item(struct reader *r, const struct ud_node *item)
     }
 }
 
-static bool has_pending(const struct ud_node *node)
-{
-    bool found = node->pending != UD_KNOWN;
-    for (size_t i = 0; !found && i < node->count; i++) {
-        found = has_pending(node->entries[i].value);
-    }
-    return found;
-}
-
 static void read_body(struct reader *r, const struct ud_node *value)
 {
     point_at(r, value);
-    if (has_pending(value)) {
+    if (ud_node_holds_pending(value)) {
         r->rule->pending = true;
     } else if (value->kind == UD_STRING) {
         read_text(r, value->text);

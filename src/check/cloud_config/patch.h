@@ -1,4 +1,6 @@
-/* A #cloud-config-jsonp part: a JSON Patch (RFC 6902) of the cloud-config merged so far. */
+/* A #cloud-config-jsonp part: a JSON Patch (RFC 6902) of the cloud-config merged so far.
+ * Unlike talosctl in format/json_patch.h, cloud-init takes no liberties with the RFC, and goes on
+ * without a patch that fails halfway. */
 #ifndef UD_CHECK_CLOUD_CONFIG_PATCH_H
 #define UD_CHECK_CLOUD_CONFIG_PATCH_H
 
@@ -8,6 +10,6 @@
 /* The list of operations; NULL if the part waits for values, or after a finding. */
 const struct ud_node *ud_jsonp_read(struct ud_cx *cx, const struct ud_part *part);
 /* Applies what ud_jsonp_read() gave. Returns the first operation that fails, or NULL. */
-const struct ud_node *ud_jsonp_apply(struct ud_ledger *d, const struct ud_node *operations);
+const struct ud_node *ud_jsonp_apply(struct ud_ledger *ledger, const struct ud_node *operations);
 
 #endif

@@ -92,7 +92,7 @@ Test(cloud_config_parts, a_part_that_fails_halfway_leaves_no_trace)
     EXPECT_PARTS("4:1 error merge-fails", CONFIG "a: [1]\nb: text",
                  CONFIG "merge_how: list(append)+dict(recurse_list)+str(append)\na: [2]\nb: [3]");
     expect_text(merged(), "{\"a\": [1], \"b\": \"text\"}");
-    EXPECT_PARTS("3:1 error patch-fails", CONFIG "a: [1]",
+    EXPECT_PARTS("3:1 error patch-no-match", CONFIG "a: [1]",
                  PATCH "[{\"op\": \"remove\", \"path\": \"/a/0\"},\n"
                        "{\"op\": \"add\", \"path\": \"/b/-\", \"value\": 2}]");
     expect_text(merged(), "{\"a\": [1]}");

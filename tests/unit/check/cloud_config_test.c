@@ -146,6 +146,14 @@ Test(cloud_config, what_the_loader_refuses)
                     {CONFIG "# nothing\n", "1:1 warning empty-cloud-config"});
 }
 
+Test(cloud_config, a_repeated_key_is_an_error_unless_it_reads_as_an_alternative)
+{
+    EXPECT_EXAMPLES({CONFIG "# a\nfqdn: a\nfqdn: b", "4:1 error duplicate-key"},
+                    {CONFIG "runcmd: [a]\n# more\nruncmd: [b]", "4:1 error duplicate-key"},
+                    {CONFIG "swap:\n  size: 1G\n# or\n  size: 2G", "5:3 error duplicate-key"},
+                    {CONFIG "fqdn: a\n# or\nfqdn: b", "4:1 warning duplicate-key"});
+}
+
 Test(cloud_config, nothing_is_raised_that_a_value_might_cure)
 {
     EXPECT_EXAMPLES({CONFIG "<ud:all|json>", ""}, {CONFIG "merge_how: <ud:rule>", ""},
@@ -229,8 +237,8 @@ Test(cloud_config, patches)
 {
     EXPECT_EXAMPLES({PATCH "[{\"op\": \"add\", \"path\": \"/a~1b\", \"value\": null}]", ""},
                     {PATCH "[{'op': 'remove'}]", "2:3 error syntax"},
-                    {PATCH "[{\"op\": \"add\", \"path\": \"/a\"}]", "2:2 error missing-field"},
-                    {PATCH "[{\"op\": \"delete\", \"path\": \"/a\"}]", "2:9 error unknown-value"},
+                    {PATCH "[{\"op\": \"add\", \"path\": \"/a\"}]", "2:2 error bad-patch"},
+                    {PATCH "[{\"op\": \"delete\", \"path\": \"/a\"}]", "2:9 error bad-patch"},
                     {PATCH "[{\"op\": \"remove\", \"path\": \"a\"}]", "2:27 error bad-patch"});
 }
 
