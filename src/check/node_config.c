@@ -105,7 +105,7 @@ static void check_required(struct ud_cx *cx, const struct ud_document *document,
     }
     if (missing.size) {
         ud_report(cx, severity, at, UD_CODE("incomplete-cluster"),
-                  "no part gives spec.cluster its %s, and nodeadm stops without",
+                  "no part gives spec.cluster its %s, so nodeadm stops",
                   ud_word_list(cx->arena, ud_buf_str(&missing).data));
         ud_help(cx, "give the cluster inputs, such as --cluster FILE, or set them in a NodeConfig");
         if (document->via == UD_VIA_NONE) {
