@@ -16,7 +16,8 @@ struct ud_call {
     /* No test stands between the start of the script and this call. */
     bool certain;
     bool background;
-    /* It is in the condition of a loop, or in a loop that sleeps, and so is asked again. */
+    /* It is in the condition of a loop, or in a loop that sleeps or breaks, and so is asked again.
+     */
     bool polled;
     /* That loop ends as soon as this call fails. */
     bool while_it_succeeds;

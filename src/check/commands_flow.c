@@ -19,7 +19,7 @@ struct flow {
     const struct ud_shell_command *commands;
     size_t count;
     struct standing *standings;
-    /* For each command, how many before it are `sleep`, and how many are tests. */
+    /* For each command, how many before it are `sleep` or `break`, and how many are tests. */
     size_t *sleeps;
     size_t *tests;
     /* From a function's name to its last command, and by that index how it has been called. */
@@ -49,14 +49,14 @@ static void survey(struct ud_arena *arena, struct flow *flow)
         ud_str name = command->words[0].text;
         bool tests = ud_str_in(name, TESTS) || ud_table_has(&flow->functions, name) ||
                      command->block->kind == UD_SH_NEGATION;
-        flow->sleeps[i + 1] = flow->sleeps[i] + ud_str_is(name, "sleep");
+        flow->sleeps[i + 1] = flow->sleeps[i] + ud_str_in(name, "sleep|break");
         flow->tests[i + 1] = flow->tests[i] + tests;
     }
 }
 
 static bool is_guard(const struct flow *flow, const struct ud_shell_block *block)
 {
-    if (block->kind == UD_SH_AFTER_AND) {
+    if (block->kind == UD_SH_AFTER_AND && block->outer) {
         size_t chain = block->outer->commands.start;
         return chain == block->commands.start ||
                flow->tests[block->commands.start] > flow->tests[chain];

@@ -86,7 +86,7 @@ struct ud_shell_command {
 
 struct ud_shell {
     struct ud_holes holes;
-    /* In the order in which they end, and up to UD_MAX_NODES words in all. */
+    /* In the order in which they end, and up to UD_MAX_NODES words and blocks in all. */
     UD_VEC(struct ud_shell_command) commands;
     /* The first thing that is never closed, such as "double quote"; NULL if there is none. */
     const char *unclosed;

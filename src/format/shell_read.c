@@ -1,13 +1,15 @@
 /* The shell's grammar: lists, pipelines and compound commands. */
 #include "format/shell_reader.h"
 
+#include "base/limits.h"
+
 static void read_list(struct ud_sh_reader *r);
 static void read_command(struct ud_sh_reader *r);
 
 /* NULL when commands are not listed, so that finding placeholders takes little memory. */
 static struct ud_shell_block *enter(struct ud_sh_reader *r, enum ud_shell_block_kind kind)
 {
-    if (!(r->wanted & UD_SH_COMMANDS)) {
+    if (!(r->wanted & UD_SH_COMMANDS) || ++r->kept > UD_MAX_NODES) {
         return NULL;
     }
     struct ud_shell_block *block = UD_NEW(r->cx->arena, struct ud_shell_block);

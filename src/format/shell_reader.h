@@ -26,7 +26,7 @@ struct ud_sh_reader {
     UD_VEC(struct ud_shell_word) words;
     UD_VEC(struct ud_heredoc *) waiting;
     size_t first_waiting;
-    size_t words_kept;
+    size_t kept; /* words and blocks */
     /* Of the word being read. */
     bool expands;
 };

@@ -73,8 +73,8 @@ static void finish_command(struct ud_sh_reader *r, struct ud_shell_command comma
 {
     command.count = r->words.count - first;
     r->words.count = first;
-    r->words_kept += command.count;
-    if (command.count == 0 || !(r->wanted & UD_SH_COMMANDS) || r->words_kept > UD_MAX_NODES) {
+    r->kept += command.count;
+    if (command.count == 0 || !(r->wanted & UD_SH_COMMANDS) || r->kept > UD_MAX_NODES) {
         return;
     }
     struct ud_shell_word *words = UD_NEW_ARRAY(r->cx->arena, struct ud_shell_word, command.count);

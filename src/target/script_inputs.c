@@ -2,7 +2,7 @@
 
 #include "format/base64.h"
 
-bool ud_check_endpoint_and_ca(struct ud_cx *cx, const struct ud_cluster *cluster)
+void ud_check_endpoint_and_ca(struct ud_cx *cx, const struct ud_cluster *cluster)
 {
     const struct ud_node *ca = cluster->ca;
     ud_str bytes;
@@ -17,7 +17,6 @@ bool ud_check_endpoint_and_ca(struct ud_cx *cx, const struct ud_cluster *cluster
                  ca ? "endpoint" : "CA");
         ud_help(cx, "give both --cluster-endpoint and --cluster-ca, or neither");
     }
-    return cluster->endpoint && ca;
 }
 
 void ud_arguments_add_all(struct ud_arena *arena, struct ud_node *arguments,

@@ -11,7 +11,7 @@ static const char flags[] =
     "--mount-bpf-fs|--pause-container-account|--pause-container-version|--service-ipv4-cidr|"
     "--service-ipv6-cidr|--use-max-pods";
 
-static void report_ignored(struct ud_cx *cx, const struct ud_argument *argument)
+static void report_ignored(struct ud_cx *cx, const struct ud_argument *argument, size_t position)
 {
     size_t end = 0;
     while (end < argument->text.size && !ud_is_one_of(argument->text.data[end], "= \t\n")) {
@@ -20,7 +20,7 @@ static void report_ignored(struct ud_cx *cx, const struct ud_argument *argument)
     ud_str name = ud_str_slice(argument->text, 0, end);
     const char *near = ud_nearest(cx->arena, name, flags);
     ud_warning(cx, argument->at, UD_CODE("ignored-argument"),
-               "bootstrap.sh has no such flag, and silently ignores this argument");
+               "bootstrap.sh silently ignores its argument %zu, as it has no such flag", position);
     if (ud_str_in(name, flags)) {
         ud_help(cx, "give the flag and its value as two arguments");
     } else if (near) {
@@ -41,7 +41,7 @@ void ud_check_bootstrap_flags(struct ud_cx *cx, const struct ud_argument *argume
             /* What is not known yet may be a flag, and the next argument its value. */
             if (ud_str_starts(argument->text, "-") && !after_unknown &&
                 (argument->known || ud_str_contains(argument->text, "="))) {
-                report_ignored(cx, argument);
+                report_ignored(cx, argument, i + 1);
             }
             after_unknown = !argument->known && i > 0;
             continue;

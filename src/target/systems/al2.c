@@ -71,7 +71,8 @@ static struct ud_node *generate(struct ud_cx *cx, const struct ud_cluster *clust
     struct ud_node *arguments = ud_list_new(cx->arena);
     ud_arguments_add_all(cx->arena, arguments, cluster->bootstrap_args);
     size_t given = arguments->count;
-    if (ud_check_endpoint_and_ca(cx, cluster)) {
+    ud_check_endpoint_and_ca(cx, cluster);
+    if (cluster->endpoint && cluster->ca) {
         check_endpoint(cx, cluster->endpoint);
         ud_arguments_add(cx->arena, arguments, "--b64-cluster-ca", cluster->ca);
         ud_arguments_add(cx->arena, arguments, "--apiserver-endpoint", cluster->endpoint);

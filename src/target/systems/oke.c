@@ -63,7 +63,8 @@ static struct ud_node *generate(struct ud_cx *cx, const struct ud_cluster *clust
                    "OKE has no use for the cluster's name or CIDR");
         ud_help(cx, "remove them; a self-managed node needs --cluster-endpoint and --cluster-ca");
     }
-    if (!ud_check_endpoint_and_ca(cx, cluster)) {
+    ud_check_endpoint_and_ca(cx, cluster);
+    if (!cluster->endpoint || !cluster->ca) {
         return NULL;
     }
     struct ud_node *inputs = ud_map_new(cx->arena);

@@ -1,0 +1,2 @@
+#!/bin/bash
+echo café >/etc/motd
