@@ -1,0 +1,17 @@
+"""Runs the benchmarks that are named, or all of them. Start it through bench/run."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import growth
+import speed
+
+BENCHMARKS = {"startup": speed.startup, "groups": speed.groups, "gzip": speed.gzip,
+              "terraform": speed.terraform, "scaling": growth.scaling, "limits": growth.limits}
+
+for name in sys.argv[1:] or BENCHMARKS:
+    if name not in BENCHMARKS:
+        sys.exit(f"bench/run: the benchmarks are {', '.join(BENCHMARKS)}")
+    with tempfile.TemporaryDirectory() as folder:
+        BENCHMARKS[name](Path(folder))
