@@ -152,7 +152,9 @@ bool ud_filter(struct ud_cx *cx, struct ud_filtered *out, const struct ud_scope 
         s.at = out->filling.origin = ud_node_place(value);
     }
     if (scope->inputs && waits(value)) {
-        out->filling.text = ud_str_slice(source->text, placeholder->start, placeholder->end);
+        bool as_given = !placeholder->last && value->pending == UD_PENDING_TEXT;
+        out->filling.text =
+            as_given ? value->text : ud_str_slice(source->text, placeholder->start, placeholder->end);
         return true;
     }
     ud_str rest = placeholder->chain;

@@ -49,6 +49,22 @@ static void take_slot(struct ud_arena *arena, struct ud_outline *outline,
     }
 }
 
+static void check_arguments_taken(struct ud_cx *cx, const struct ud_spec *spec,
+                                  const struct ud_outline *outline)
+{
+    const struct ud_node *arguments = ud_map_get(spec->cluster, "bootstrap_args");
+    bool lost = arguments && (spec->target->inputs & UD_INPUT_BOOTSTRAP_ARGS) &&
+                !outline->document->fragment;
+    for (size_t i = 0; lost && i < outline->parts.count; i++) {
+        lost = !ud_map_get(outline->parts.items[i]->inputs, "bootstrap_args");
+    }
+    if (lost) {
+        ud_error(cx, ud_node_place(arguments), UD_CODE("unsupported-input"),
+                 "no part takes bootstrap_args");
+        ud_help(cx, "give the cluster inputs, or add a template that starts the node");
+    }
+}
+
 static struct ud_outline make_outline(struct ud_cx *cx, const struct ud_plan *plan,
                                       const struct ud_group_spec *group, bool fragment)
 {
@@ -65,6 +81,7 @@ static struct ud_outline make_outline(struct ud_cx *cx, const struct ud_plan *pl
     outline.document->fragment =
         fragment || spec->incomplete || plan->shared.incomplete || own.incomplete;
     cx->findings->group = group ? group->name : NULL;
+    check_arguments_taken(cx, spec, &outline);
     ud_target_check_document(cx, spec->target, outline.document);
     cx->findings->group = NULL;
     return outline;

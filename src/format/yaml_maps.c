@@ -88,7 +88,8 @@ bool ud_yaml_settle_map(struct ud_cx *cx, struct ud_node *map)
             }
             continue;
         }
-        if (first && !(entry.key->kind & (UD_LIST | UD_MAP))) {
+        /* check/cloud_config/load.c weighs those of a cloud-config. */
+        if (first && !(entry.key->kind & (UD_LIST | UD_MAP)) && map->dialect != UD_PYTHON) {
             ud_report_repeated_key(cx, entry.key, first->key);
         }
         ud_map_put_entry(cx->arena, own, entry);

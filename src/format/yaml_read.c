@@ -270,6 +270,13 @@ static bool read_node(struct reader *r, struct use *use, size_t depth)
     }
     const char *anchor = (const char *)anchor_of(&r->event);
     size_t slot = r->anchors.count;
+    if (anchor && r->options.dialect == UD_PYTHON &&
+        ud_table_has(&r->anchor_names, ud_str_of(anchor))) {
+        ud_error(r->cx, ud_at(r->source, use->start), UD_CODE("syntax"),
+                 "cloud-init refuses an anchor that is defined twice");
+        ud_help(r->cx, "give this anchor another name");
+        return false;
+    }
     if (anchor) {
         ud_table_put(r->cx->arena, &r->anchor_names, ud_str_copy(r->cx->arena, ud_str_of(anchor)),
                      slot);

@@ -155,7 +155,7 @@ Test(render, keys_comments_and_escapes)
     expect_text(free_form(" {<ud:x>: 1}", ""), "2:11 error bad-placeholder");
     expect_text(free_form(" <ud::x> # <ud:oops\n", ""), " <ud:x> # <ud:oops\n");
     expect_text(free_form(" <ud:x>", "x: <ud:y>"), " <ud:y>");
-    expect_text(free_form(" <ud: x>", ""), "2:10 error bad-placeholder");
+    expect_text(free_form(" <ud:x y>", ""), "2:10 error bad-placeholder");
     expect_text(free_form(" <ud:x|base46>", ""), "2:16 error unknown-filter");
 }
 

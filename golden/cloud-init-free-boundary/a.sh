@@ -1,0 +1,5 @@
+#!/bin/sh
+cat <<E
+--MIMEBOUNDARY
+--MIMEBOUNDARY-12
+E

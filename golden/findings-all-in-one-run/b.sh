@@ -1,0 +1,2 @@
+#!/bin/sh
+echo <ud:token> <ud:a|base46>

@@ -1,0 +1,2 @@
+#!/bin/bash
+echo "This node is replaced, never repaired." >/etc/motd
