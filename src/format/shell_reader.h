@@ -48,13 +48,24 @@ static inline char ud_sh_peek(const struct ud_sh_reader *r, size_t ahead)
     return ud_sh_is_placeholder(r, r->at + ahead) ? '%' : ud_str_at(r->text, r->at + ahead);
 }
 
+/* Steps over `symbol` if it comes next. */
+static inline bool ud_sh_take(struct ud_sh_reader *r, const char *symbol)
+{
+    size_t size = 0;
+    for (; symbol[size]; size++) {
+        if (ud_sh_peek(r, size) != symbol[size]) {
+            return false;
+        }
+    }
+    r->at += size;
+    return true;
+}
+
 /* ---- shell_words.c ---- */
 
 /* False, after the finding, past UD_MAX_DEPTH. Else the caller lowers `depth` when it is done. */
 bool ud_sh_descend(struct ud_sh_reader *r);
 void ud_sh_unclosed(struct ud_sh_reader *r, size_t at, const char *what);
-/* Steps over `symbol` if it comes next. */
-bool ud_sh_take(struct ud_sh_reader *r, const char *symbol);
 /* Steps over a placeholder if one comes next, and records it. */
 bool ud_sh_take_hole(struct ud_sh_reader *r, enum ud_shell_context context);
 /* Steps to `end` over text in which nothing but a placeholder is special. */

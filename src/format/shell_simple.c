@@ -29,7 +29,8 @@ static bool read_redirection(struct ud_sh_reader *r, struct ud_shell_command *co
         r->at++;
     }
     size_t at = r->at;
-    size_t which = ud_sh_at_word(r) ? UD_COUNT(operators) : 0;
+    bool possible = ud_is_one_of(ud_sh_peek(r, 0), "<>&") && !ud_sh_at_word(r);
+    size_t which = possible ? 0 : UD_COUNT(operators);
     while (which < UD_COUNT(operators) && !ud_sh_take(r, operators[which])) {
         which++;
     }

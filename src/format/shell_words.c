@@ -22,18 +22,6 @@ void ud_sh_unclosed(struct ud_sh_reader *r, size_t at, const char *what)
     }
 }
 
-bool ud_sh_take(struct ud_sh_reader *r, const char *symbol)
-{
-    size_t size = 0;
-    for (; symbol[size]; size++) {
-        if (ud_sh_peek(r, size) != symbol[size]) {
-            return false;
-        }
-    }
-    r->at += size;
-    return true;
-}
-
 static void skip_continuations(struct ud_sh_reader *r)
 {
     while (ud_sh_take(r, "\\\n")) {

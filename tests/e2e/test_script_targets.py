@@ -68,6 +68,7 @@ SPEC = NODE_CONFIG + "spec: "
     (MANAGED | AL2, [SH + "echo a >/etc/kubernetes/kubelet/a.json\n"], "warning changes-kubelet"),
     (MANAGED | AL2 | {"slot": "post"}, [SH], "warning wrong-slot"),
     (MANAGED | AL2 | {"slot": "post", "cluster": CLUSTER}, [SH + "systemctl restart kubelet\n"], ""),
+    (AL2 | {"cluster": CLUSTER}, ["#cloud-config\nruncmd: [a]\n"], "warning wrong-slot"),
     (AL2 | {"via": "self"}, [SH + f"# {BOOTSTRAP}\n"], "error no-join"),
     (AL2 | {"via": "self"}, [{"value": "a", "type": "text/x-shellscript"}], ""),
     (AL2 | {"cluster": CLUSTER}, [SH + BOOTSTRAP + " a\n"], "warning joins-twice"),

@@ -161,6 +161,26 @@ static void check_joins_once(struct ud_cx *cx, struct ud_document *document)
     }
 }
 
+static void check_slots(struct ud_cx *cx, const struct ud_document *document)
+{
+    bool service = ud_service_joins(document);
+    bool bootstraps = service || ud_has_generated_part(document);
+    for (size_t i = 0; i < document->parts.count && bootstraps; i++) {
+        const struct ud_part *part = document->parts.items[i];
+        const struct ud_entry *runcmd = ud_map_find(ud_part_map(part), UD_STR("runcmd"));
+        if (part->slot == UD_SLOT_PRE && runcmd && !service) {
+            ud_warning(cx, ud_node_place(runcmd->key), UD_CODE("wrong-slot"),
+                       "runcmd runs after the bootstrap, although this is a pre part");
+            ud_help(cx, "put these commands in a script, or move the part to post");
+        } else if (part->slot == UD_SLOT_POST && service && !part->ready_made) {
+            ud_warning(cx, part->type_at, UD_CODE("wrong-slot"),
+                       "this post part runs before the bootstrap, which %s puts last",
+                       service_name(document));
+            ud_help(cx, "move it to pre, or run it with the template after-join");
+        }
+    }
+}
+
 static void check_document(struct ud_cx *cx, struct ud_document *document)
 {
     ud_warning(cx, document->at, UD_CODE("end-of-life"),
@@ -173,15 +193,8 @@ static void check_document(struct ud_cx *cx, struct ud_document *document)
                  "nothing calls bootstrap.sh, so the node never joins a cluster");
         ud_help(cx, "add --cluster, or at least --cluster-name");
     }
-    bool service = !document->finished && ud_service_joins(document);
-    for (size_t i = 0; i < document->parts.count && service; i++) {
-        const struct ud_part *part = document->parts.items[i];
-        if (part->slot == UD_SLOT_POST && !part->ready_made) {
-            ud_warning(cx, part->type_at, UD_CODE("wrong-slot"),
-                       "this post part runs before the bootstrap, which %s puts last",
-                       service_name(document));
-            ud_help(cx, "move it to pre, or run it with the template after-join");
-        }
+    if (!document->finished) {
+        check_slots(cx, document);
     }
 }
 
