@@ -287,7 +287,7 @@ static bool is_within(ud_str name, const char *domain)
 {
     size_t size = strlen(domain);
     return ud_str_ends(name, domain) &&
-           (name.size == size || name.data[name.size - size - 1] == '.');
+           (name.size == size || ud_str_at(name, name.size - size - 1) == '.');
 }
 
 bool ud_is_restricted_label(ud_str key)

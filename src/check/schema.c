@@ -199,12 +199,12 @@ static void choose(struct ud_visit *visit, const struct ud_field *first);
 static void check_entries(const struct ud_visit *visit)
 {
     const struct ud_field *rows = visit->field->fields;
+    const struct ud_policy *policy = visit->field->policy ? visit->field->policy : visit->policy;
     bool map = visit->node->kind == UD_MAP;
     for (size_t i = 0; i < visit->node->count; i++) {
         const struct ud_entry *entry = &visit->node->entries[i];
         struct ud_visit inner = {.cx = visit->cx,
-                                 .policy =
-                                     visit->field->policy ? visit->field->policy : visit->policy,
+                                 .policy = policy,
                                  .parent = visit,
                                  .key = entry->key,
                                  .index = i,
@@ -296,6 +296,8 @@ static void choose(struct ud_visit *visit, const struct ud_field *first)
 void ud_schema_check(struct ud_cx *cx, const struct ud_field *root, const struct ud_node *node,
                      void *user)
 {
-    struct ud_visit visit = {.cx = cx, .policy = root->policy, .node = node, .user = user};
+    static const struct ud_policy plain = {.reader = "its reader"};
+    struct ud_visit visit = {
+        .cx = cx, .policy = root->policy ? root->policy : &plain, .node = node, .user = user};
     choose(&visit, root);
 }

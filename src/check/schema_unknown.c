@@ -98,13 +98,12 @@ const struct ud_field *ud_schema_report_unknown(const struct ud_visit *visit)
     ud_report(cx, certain && !read ? UD_ERROR : UD_WARNING, ud_node_place(visit->key),
               UD_CODE("unknown-field"), "%s has no field \"%s\"", ud_visit_path(visit->parent),
               key);
-    if (ud_source_value_in(visit->key->source, visit->key->start, visit->key->end)) {
-        help_with_known_keys(visit);
-    } else if (miscased) {
-        ud_help(cx, "did you mean \"%s\"? Field names are case-sensitive", near->key);
-    } else if (near) {
-        ud_help(cx, "did you mean \"%s\"?", near->key);
-    } else if (elsewhere) {
+    /* A near key would give away one that came from a value. */
+    bool shown = !ud_source_value_in(visit->key->source, visit->key->start, visit->key->end);
+    if (shown && near) {
+        ud_help(cx, "did you mean \"%s\"?%s", near->key,
+                miscased ? " Field names are case-sensitive" : "");
+    } else if (shown && elsewhere) {
         ud_help(cx, "did you mean %s? Check %s", elsewhere,
                 visit->key->dialect == UD_TOML_SPELLING ? "the [header] above it"
                                                         : "its indentation");

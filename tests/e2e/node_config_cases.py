@@ -182,6 +182,7 @@ SPEC = {
         "cluster: {cidr: 010.0.0.0/8}", "cluster: {certificateAuthority: YQ}",
         "cluster: {certificateAuthority: YWJj YWJj}", "instance: {network: {nameservers: [a.b]}}",
         f"cluster: {{certificateAuthority: !!binary {CA}}}",
+        'instance: {environment: {default: {A: "b\\n"}}}',
     ],
     "E wrong-type": [
         "cluster: {name: no}", "cluster: {id: 1e3}", "cluster: {enableOutpost: 'true'}",

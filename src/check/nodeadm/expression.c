@@ -11,8 +11,8 @@
 #define MACROS "all|exists|exists_one|map|filter"
 #define METHODS                                                                                    \
     MACROS                                                                                         \
-        "|size|contains|startsWith|endsWith|matches|getFullYear|getMonth|getDate|getDayOfMonth|"   \
-        "getDayOfWeek|getDayOfYear|getHours|getMinutes|getSeconds|getMilliseconds"
+    "|size|contains|startsWith|endsWith|matches|getFullYear|getMonth|getDate|getDayOfMonth|"       \
+    "getDayOfWeek|getDayOfYear|getHours|getMinutes|getSeconds|getMilliseconds"
 #define OPERATOR_HELP                                                                              \
     "write integers, "                                                                             \
     "default_enis, ips_per_eni or max_pods, + - * / %, and A < B ? A : B"
@@ -135,7 +135,7 @@ static struct value parse_number(struct parser *p)
         take_name(p);
     }
     ud_str text = ud_str_slice(p->text, start, p->at);
-    bool is_unsigned = ud_lower(text.data[text.size - 1]) == 'u';
+    bool is_unsigned = ud_lower(ud_str_at(text, text.size - 1)) == 'u';
     ud_str digits = ud_str_slice(text, 0, text.size - is_unsigned);
     uint64_t decimal = 0;
     int64_t number = 0;
@@ -193,7 +193,7 @@ static struct value parse_name(struct parser *p)
     size_t start = p->at;
     ud_str name = take_name(p);
     if (ud_is_one_of(ud_str_at(p->text, p->at), "\"'") && ud_str_in(name, "r|R|b|B|br|bR|Br|BR")) {
-        parse_string(p, ud_lower(name.data[name.size - 1]) == 'r');
+        parse_string(p, ud_lower(ud_str_at(name, name.size - 1)) == 'r');
         return dynamic;
     }
     if (take(p, "(")) {

@@ -112,7 +112,11 @@ static const struct ud_field local_storage[] = {
     {0},
 };
 
-static const struct ud_field variables[] = {{"*", TEXT, .key_rule = ud_rule_variable_name}, {0}};
+static const struct ud_field variables[] = {
+    {"*", UD_STRING, UD_SEES_PENDING, .rule = ud_rule_variable_value,
+     .key_rule = ud_rule_variable_name},
+    {0},
+};
 
 static const struct ud_field services[] = {
     {"*", UD_MAP, .fields = variables, .key_rule = ud_rule_service_name},

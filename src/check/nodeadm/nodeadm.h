@@ -29,6 +29,7 @@ void ud_rule_certificate(const struct ud_visit *visit);
 void ud_rule_service_cidr(const struct ud_visit *visit);
 void ud_rule_service_name(const struct ud_visit *visit);
 void ud_rule_variable_name(const struct ud_visit *visit);
+void ud_rule_variable_value(const struct ud_visit *visit);
 void ud_rule_mount_path(const struct ud_visit *visit);
 void ud_rule_nameserver(const struct ud_visit *visit);
 void ud_rule_search_domain(const struct ud_visit *visit);

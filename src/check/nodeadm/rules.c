@@ -152,6 +152,15 @@ void ud_rule_variable_name(const struct ud_visit *visit)
     }
 }
 
+/* nodeadm escapes only \ " and % when it writes the value into a file of systemd's. */
+void ud_rule_variable_value(const struct ud_visit *visit)
+{
+    if (ud_str_contains(visit->node->text, "\n")) {
+        bad_format(visit, UD_ERROR, "holds a line break, which ends the setting for systemd");
+        ud_help(visit->cx, "remove it; a value from a file or a | block often ends with one");
+    }
+}
+
 void ud_rule_mount_path(const struct ud_visit *visit)
 {
     if (!ud_str_starts(visit->node->text, "/")) {
