@@ -31,6 +31,7 @@ locals {
 
   # The mark of a whole list or map does not reach its items in a for expression, but its length
   # carries it. issensitive() is missing from 1.5.7, and there nonsensitive() fails without a mark.
+  # The probe has a name of its own, as try() on 1.5.7 gives up on any variable with an unknown in it.
   parts = {
     for input, parts in merge(local.fragments, {
       cloudinit_pre_nodeadm  = var.cloudinit_pre_nodeadm
@@ -40,10 +41,9 @@ locals {
         { label = "${input}[${i}]" },
         { for key, value in part : lookup(local.part_keys, key, key) => value },
         {
-          sensitive = try(
-            issensitive(jsonencode([length(parts), part])),
-            can(nonsensitive(jsonencode([length(parts), part]))),
-          )
+          sensitive = one([
+            for probe in [jsonencode([length(parts), part])] : try(issensitive(probe), can(nonsensitive(probe)))
+          ])
         },
       )
     ]
@@ -63,15 +63,17 @@ locals {
           { label = "groups[\"${name}\"].${input}[${i}]" },
           { for key, value in part : lookup(local.part_keys, key, key) => value },
           {
-            sensitive = lookup(part, "sensitive", false) || try(
-              issensitive(jsonencode([length(local.groups), length(group), length(parts), part])),
-              can(nonsensitive(jsonencode([length(local.groups), length(group), length(parts), part]))),
-            )
+            sensitive = lookup(part, "sensitive", false) || one([
+              for probe in [jsonencode([length(local.groups), length(group), length(parts), part])] :
+              try(issensitive(probe), can(nonsensitive(probe)))
+            ])
           },
         )
       ] if input != "values"
     }
   }
+
+  groups_with_parts = { for name, slots in local.group_slots : name => slots if length(slots) > 0 }
 
   # One string is a command line, as in terraform-aws-eks. Quotes group words, and nothing expands.
   takes_args   = contains(["al2", "oke", "windows"], local.target)

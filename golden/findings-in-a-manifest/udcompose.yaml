@@ -2,7 +2,7 @@ version: 1
 via: eks_managed
 pre:
   - a.sh
-  - {file: a.sh, content: x}
+  - {file: a.sh, content: ""}
 node-config: []
 post:
   - content: |

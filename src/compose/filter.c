@@ -153,8 +153,9 @@ bool ud_filter(struct ud_cx *cx, struct ud_filtered *out, const struct ud_scope 
     }
     if (scope->inputs && waits(value)) {
         bool as_given = !placeholder->last && value->pending == UD_PENDING_TEXT;
-        out->filling.text =
-            as_given ? value->text : ud_str_slice(source->text, placeholder->start, placeholder->end);
+        out->filling.text = as_given
+                                ? value->text
+                                : ud_str_slice(source->text, placeholder->start, placeholder->end);
         return true;
     }
     ud_str rest = placeholder->chain;
@@ -164,6 +165,12 @@ bool ud_filter(struct ud_cx *cx, struct ud_filtered *out, const struct ud_scope 
             value = apply(&s, filter, value, &out->bare);
             s.untyped = false;
         }
+    }
+    if (scope->inputs && ud_node_is(value, UD_LIST | UD_MAP)) {
+        ud_fatal(cx, s.at, UD_CODE("wrong-value-type"), "the input %s is %s, not text",
+                 ud_quoted(cx, s.name), ud_kinds_name(cx->arena, value->kind));
+        ud_help(cx, "write it as one text");
+        return false;
     }
     if (!value || !ud_value_check_text(cx, value, s.name, s.at)) {
         return false;

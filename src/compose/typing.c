@@ -9,12 +9,6 @@ static void report_untyped(struct ud_cx *cx, const struct ud_target *target,
                            struct ud_source *source)
 {
     struct ud_place at = ud_at(source, 0);
-    if (ud_str_starts_nocase(source->text, "Content-Type:") ||
-        ud_str_starts_nocase(source->text, "MIME-Version:")) {
-        ud_fatal(cx, at, UD_CODE("untyped-part"), "this is finished user data, not a part");
-        ud_help(cx, "split it with \"udcompose extract\", and give the parts");
-        return;
-    }
     bool secret = ud_place_trace(at).secret;
     const char *what = secret ? NULL : ud_identify(cx->arena, source->text);
     ud_fatal(cx, at, UD_CODE("untyped-part"), "nothing says what type of part this is%s%s",
@@ -29,6 +23,13 @@ static void report_untyped(struct ud_cx *cx, const struct ud_target *target,
 static enum ud_part_kind infer(struct ud_cx *cx, const struct ud_target *target,
                                const struct ud_part_spec *part, struct ud_source *source)
 {
+    if (ud_str_starts_nocase(source->text, "Content-Type:") ||
+        ud_str_starts_nocase(source->text, "MIME-Version:")) {
+        ud_fatal(cx, ud_at(source, 0), UD_CODE("untyped-part"),
+                 "this is a finished MIME document, not a part");
+        ud_help(cx, "split it with \"udcompose extract\", and give the parts");
+        return UD_KIND_UNKNOWN;
+    }
     enum ud_part_kind kind = ud_kind_of_text(source->text);
     if (kind != UD_KIND_UNKNOWN) {
         return kind;

@@ -5,8 +5,10 @@ import gzip
 import json
 import shutil
 import subprocess
+import tomllib
 
 import pytest
+import yaml
 from support import ROOT, output, read_as_cloud_init, tool, write
 from terraform import MODULE, Workspace, every_engine, flat
 
@@ -121,6 +123,14 @@ def test_mistakes_show_at_plan_beside_an_unknown_part(engine, tmp_path):
     assert 'groups["a"].post[0]:5:5: error:' in flat(text)
     assert "        flag: []\n        ^\n" in text.replace("│ ", "")
     assert "not given: token [missing-value] help: did you mean tokn" in flat(text)
+
+
+@every_engine
+def test_a_pending_change_behind_a_known_input_leaves_the_user_data_known(engine, tmp_path):
+    _, known = Workspace(engine, tmp_path, {"main.tf": LATE + module("m", r'''
+        cloudinit_pre_nodeadm = [{ content = "#!/bin/sh\necho ${random_id.late.byte_length} <ud:n>" }]
+        values = { n = random_id.late.byte_length }''')}).plan()
+    assert scripts(known["m"]) == ["#!/bin/sh\necho 4 '4'"]
 
 
 @every_engine
@@ -254,7 +264,7 @@ def test_ami_type_picks_the_target(engine, tmp_path):
     before, bootstrap, after = scripts(got["al2"])
     assert before.startswith("#!/bin/bash -e\necho ") and after == "#!/bin/sh\necho done"
     assert "'--kubelet-extra-args' '--node-labels=a=b --v=2' '--use-max-pods' 'false'" in bootstrap
-    settings = pytest.importorskip("tomllib").loads(base64.b64decode(got["rocket"]).decode())["settings"]
+    settings = tomllib.loads(base64.b64decode(got["rocket"]).decode())["settings"]
     assert (settings["kubernetes"]["max-pods"], settings["kernel"]) == (20, {"lockdown": "none"})
     windows = base64.b64decode(got["windows"]).decode()
     assert windows.startswith("<powershell>\nmkdir C:\\cache\n") and "-KubeletExtraArgs '--v=2'" in windows
@@ -262,7 +272,7 @@ def test_ami_type_picks_the_target(engine, tmp_path):
 
 def test_inputs_that_would_be_lost_and_other_versions_are_refused(tmp_path):
     version = output("--version").split()[1].decode()
-    write(tmp_path, {"old": '#!/bin/sh\necho \'{"version": "0.0.9"}\'\n'})
+    write(tmp_path, {"old": f'#!/bin/sh\nudcompose "$@" | sed s/{version}/0.0.9/\n'})
     (tmp_path / "old").chmod(0o755)
     text = flat(Workspace("terraform", tmp_path, {"main.tf": LATE
         + module("lost", 'pre_bootstrap_user_data = "echo"')
@@ -283,7 +293,6 @@ def example(tmp_path, name):
 
 
 def test_the_karpenter_example_gives_text(tmp_path):
-    import yaml
     document = yaml.safe_load(example(tmp_path, "karpenter").apply()["node_class"])["spec"]["userData"]
     assert output("check", "--strict", "--via=karpenter", "-", stdin=document.encode()) == b""
     assert "/etc/agent-token" in read_as_cloud_init(document.encode())[0]["scripts"][0]

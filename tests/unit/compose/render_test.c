@@ -176,7 +176,8 @@ Test(render, another_interpreter_needs_a_filter)
 
 Test(render, a_late_finding_points_at_the_layout_and_names_the_value)
 {
-    expect_text(filled(NODE_CONFIG "spec:\n  instance:\n    localStorage:\n      strategy: <ud:s>\n",
+    expect_text(filled(NODE_CONFIG
+                       "spec:\n  instance:\n    localStorage:\n      strategy: <ud:s>\n",
                        "s: RAID-secret"),
                 "6:17 error unknown-value");
     const ud_finding *finding = ud_result_finding(result, 0);
