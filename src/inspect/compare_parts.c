@@ -10,6 +10,7 @@ struct change {
     size_t after;
     const struct ud_part *old;
     const struct ud_part *now;
+    const struct ud_part *part; /* `now`, unless it was removed */
     struct ud_buf details;
     struct ud_node *headers;
     bool matters;
@@ -81,14 +82,16 @@ static void write_line_diff(const struct ud_comparison *comparison, const struct
 
 static const char *title_of(struct ud_arena *arena, const struct change *change, const char *what)
 {
-    const struct ud_part *part = change->now ? change->now : change->old;
+    const struct ud_part *part = change->part;
     struct ud_buf out = {.arena = arena};
-    ud_buf_printf(&out, "part %zu (", (change->now ? change->after : change->before) + 1);
+    ud_buf_printf(&out, "part %zu (",
+                  (change->after == UD_NOT_FOUND ? change->before : change->after) + 1);
     ud_buf_add_visible(&out, ud_str_of(ud_type_as_read(arena, part)));
     ud_buf_puts(&out, part->name ? ", " : "");
     ud_buf_add_visible(&out, ud_str_of(part->name));
     ud_buf_printf(&out, "): %s", what);
-    if (change->old && change->now && change->before != change->after) {
+    if (change->before != UD_NOT_FOUND && change->after != UD_NOT_FOUND &&
+        change->before != change->after) {
         ud_buf_printf(&out, ", was part %zu", change->before + 1);
     }
     return ud_buf_str(&out).data;
@@ -103,12 +106,12 @@ static void write_change(struct ud_comparison *comparison, struct change *change
                          bool moved)
 {
     struct ud_arena *arena = comparison->cx->arena;
-    const struct ud_part *part = change->now ? change->now : change->old;
+    const struct ud_part *part = change->part;
     bool edited = change->details.size + lines.size > 0;
-    const char *what = !change->old   ? "added"
-                       : !change->now ? "removed"
-                       : edited       ? "changed"
-                                      : "moved";
+    const char *what = change->before == UD_NOT_FOUND  ? "added"
+                       : change->after == UD_NOT_FOUND ? "removed"
+                       : edited                        ? "changed"
+                                                       : "moved";
     bool both = moved && edited;
     ud_buf_printf(comparison->report, "\n%s\n",
                   title_of(arena, change, both ? "moved and changed" : what));
@@ -132,9 +135,9 @@ static const struct ud_part *part_at(const struct ud_unpacked *data, size_t inde
     return index == UD_NOT_FOUND ? NULL : data->document->parts.items[index];
 }
 
-static ud_str text_of(const struct ud_part *part)
+static ud_str text_at(const struct ud_unpacked *data, size_t index)
 {
-    return part ? part->source->text : UD_STR("");
+    return index == UD_NOT_FOUND ? UD_STR("") : data->document->parts.items[index]->source->text;
 }
 
 static bool compare_part(struct ud_comparison *comparison, size_t before, size_t after)
@@ -146,14 +149,18 @@ static bool compare_part(struct ud_comparison *comparison, size_t before, size_t
                             .now = part_at(comparison->after, after),
                             .details = {.arena = arena},
                             .headers = ud_map_new(arena)};
-    bool paired = change.old && change.now;
+    change.part = after == UD_NOT_FOUND ? comparison->before->document->parts.items[before]
+                                        : comparison->after->document->parts.items[after];
+    bool paired = before != UD_NOT_FOUND && after != UD_NOT_FOUND;
     bool moved = paired && comparison->pairing.after[after].moved;
     struct ud_buf lines = {.arena = arena};
     if (paired) {
         compare_headers(comparison, &change);
     }
-    if (!ud_str_equal(text_of(change.old), text_of(change.now))) {
-        write_line_diff(comparison, &change, &lines, text_of(change.old), text_of(change.now));
+    ud_str old = text_at(comparison->before, before);
+    ud_str now = text_at(comparison->after, after);
+    if (!ud_str_equal(old, now)) {
+        write_line_diff(comparison, &change, &lines, old, now);
     }
     change.matters |= !paired || moved || lines.size > 0;
     if (change.matters || change.details.size > 0) {

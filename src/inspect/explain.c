@@ -158,7 +158,10 @@ static void explain(ud_result *result, struct ud_explanation explanation, const 
                ud_cstring_new(arena, explanation.target->name));
     ud_map_set(arena, explanation.fields, "via", ud_cstring_new(arena, via));
     list_parts(&explanation);
-    if (result->findings.errors > 0) {
+    if (document->fragment) {
+        ud_buf_puts(&result->report,
+                    "\nA part could not be read or filled, so this is incomplete.\n");
+    } else if (result->findings.errors > 0) {
         ud_buf_puts(&result->report,
                     "\nThere are errors: the boot may stop, or skip a part, where they say so.\n");
     }

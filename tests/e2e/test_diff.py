@@ -135,12 +135,12 @@ resource "terraform_data" "was_secret" {
   input = { user_data = [sensitive("#!/bin/sh\\nhush"), local.script][var.n - 1] }
 }
 resource "terraform_data" "source" { triggers_replace = var.n }
-resource "terraform_data" "late" { input = { user_data = "#!/bin/sh\\n${terraform_data.source.id}" } }
+resource "terraform_data" "late" { input = { user_data = "# ${terraform_data.source.id}" } }
 """
 
 
-@pytest.mark.parametrize("name, environment",
-                         [("terraform", "current"), ("tofu", "current"), ("terraform", "terraform-1.5")])
+@pytest.mark.parametrize("name, environment", [
+    ("terraform", "current"), ("tofu", "current"), ("terraform", "terraform-1.5")])
 def test_a_real_plan(tmp_path, name, environment):
     program = tool(name, environment)
 

@@ -35,7 +35,8 @@ def test_slots_are_not_a_time(explain, tmp_path):
     expected = [("nodeadm-config", [2]), ("boothooks", [4]), ("scripts", [1, 3]),
                 ("nodeadm-run", []), ("kubelet", [])]
     assert steps(explain(*layout)) == expected
-    assert steps(explain("-", stdin=output(*layout, "--gzip", "--base64", cwd=tmp_path))) == expected
+    finished = output(*layout, "--gzip", "--base64", cwd=tmp_path)
+    assert steps(explain("-", stdin=finished)) == expected
 
 
 def test_each_field_names_its_part_and_what_it_overrode(explain):
@@ -67,7 +68,8 @@ def test_a_service_adds_its_part_on_its_own_side(explain):
 def test_names_order_scripts_except_via_karpenter(explain):
     layout = ["--pre", "a.sh", "--name", "z", "--post", "a.sh", "--name", "a"]
     assert [script["part"] for script in explain(*layout)["scripts"]] == [2, 1]
-    assert [script["part"] for script in explain(*layout, "--via", "karpenter")["scripts"]] == [1, 2]
+    layout += ["--via", "karpenter"]
+    assert [script["part"] for script in explain(*layout)["scripts"]] == [1, 2]
 
 
 def test_an_overwritten_script_is_unused(explain):
@@ -104,6 +106,11 @@ def test_mistakes_are_reported_and_the_rest_explained(tmp_path):
 def test_a_node_config_that_does_not_parse_ends_the_boot(explain, tmp_path):
     write(tmp_path, {"bad.yaml": NODE_CONFIG + "spec: [\n"})
     assert steps(explain("--pre", "a.yaml", "--post", "bad.yaml"))[-1] == ("no-kubelet", [])
+
+
+def test_a_report_without_one_of_its_parts_says_so(tmp_path):
+    done = run("explain", "--pre", "absent.sh", cwd=tmp_path)
+    assert done.returncode == 3 and b"incomplete" in done.stdout
 
 
 @pytest.mark.parametrize("target", ["al2023", "al2", "bottlerocket", "windows", "oke", "talos",

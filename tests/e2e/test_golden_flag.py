@@ -98,8 +98,8 @@ HIDING = {
                      ({}, ["--post", "b.sh", "--set", "b=other"]), "removed"),
     "value moved to another part": (
         ({"a.sh": SCRIPT, "b.sh": "#!/bin/sh\nsleep 1\n"}, TWO + token(OLD)),
-        ({"a.sh": SCRIPT.replace("<ud:token>", "none"), "b.sh": "#!/bin/sh\nsleep 1\nx <ud:token>\n"},
-         TWO + token(NEW)), "+x <ud:token>"),
+        ({"a.sh": SCRIPT.replace("<ud:token>", "none"),
+          "b.sh": "#!/bin/sh\nsleep 1\nx <ud:token>\n"}, TWO + token(NEW)), "+x <ud:token>"),
     "value dropped from one of two parts": (
         ({"a.sh": SCRIPT, "b.sh": "#!/bin/sh\nsleep 1\nx <ud:token>\n"}, TWO + token(OLD)),
         ({"b.sh": "#!/bin/sh\nsleep 1\n"}, TWO + token(NEW)), "-x '(hidden)'"),
