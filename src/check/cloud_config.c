@@ -8,11 +8,28 @@
 #include "check/scripts.h"
 #include "format/read.h"
 
+/* A key in an item of `packages` names a package manager, and one that a release adds will take a
+ * list. */
+static bool is_package_with_colon(const struct ud_visit *visit)
+{
+    const struct ud_visit *list = visit->parent->parent;
+    if (visit->parent->key || !list || !list->key || !ud_str_is(list->key->text, "packages") ||
+        visit->node->kind == UD_LIST || visit->node->pending == UD_PENDING_ANY) {
+        return false;
+    }
+    ud_error(visit->cx, ud_node_place(visit->key), UD_CODE("wrong-type"),
+             "a colon makes %s a map, which is not the name of a package",
+             ud_visit_path(visit->parent));
+    ud_help(visit->cx, "for a version, write [name, \"version\"]");
+    return true;
+}
+
 /* Releases and distributions add keys, so only a slip of the pen or of indentation is certain. */
 static const struct ud_policy policy = {
     .reader = "cloud-init",
     .near = 2,
     .misplaced_is_error = true,
+    .unknown_key = is_package_with_colon,
 };
 
 static const struct ud_field cloud_config = {"the cloud-config", UD_MAP,

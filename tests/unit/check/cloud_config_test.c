@@ -71,6 +71,8 @@ Test(cloud_config, a_near_or_misplaced_key_is_an_error_and_a_far_one_a_warning)
                     {CONFIG "package_updates: true", "2:1 error unknown-field"},
                     {FILE_WITH "runcmd: [a]", "4:3 error unknown-field"},
                     {CONFIG "ssh_keys: {rsa_privat: a}", "2:12 error unknown-field"},
+                    {CONFIG "packages:\n- nginx: 1.2", "3:3 error wrong-type"},
+                    {CONFIG "packages:\n- flatpak: [a]", "3:3 warning unknown-field"},
                     {CONFIG "repo_upgrade: all", "2:1 warning unknown-field"},
                     {CONFIG "cloud_init_modules: [selinux]", "2:22 warning unknown-value"},
                     {CONFIG "cloud_init_modules: [bootcmds]", "2:22 error unknown-value"});
