@@ -288,6 +288,10 @@ bool ud_manifest_read(struct ud_cx *cx, struct ud_spec *spec, const ud_input *in
         return false;
     }
     source->secret = !r.path;
+    if (r.path && root->count == 0) {
+        ud_warning(cx, ud_at(source, 0), UD_CODE("empty-manifest"), "the manifest is empty");
+        ud_help(cx, "write at least \"version: 1\"");
+    }
     hide_secrets(cx->arena, root);
     ud_schema_check(cx, &ud_manifest_schema, root, NULL);
 

@@ -11,7 +11,8 @@ static size_t errors_kept(const struct ud_findings *findings)
 struct ud_tree *ud_data_read(struct ud_cx *cx, struct ud_source *source,
                              struct ud_read_options options)
 {
-    if (!ud_is_one_of(ud_str_at(ud_str_trim_start(source->text), 0), "{[")) {
+    bool named_json = ud_str_ends(ud_str_of(source->name), ".json");
+    if (!ud_is_one_of(ud_str_at(ud_str_trim_start(source->text), 0), named_json ? "{[/" : "{[")) {
         return ud_yaml_read(cx, source, options);
     }
     struct ud_findings counts;
@@ -22,7 +23,7 @@ struct ud_tree *ud_data_read(struct ud_cx *cx, struct ud_source *source,
         return json;
     }
     /* YAML would take a JSON file that lacks a comma or has a comment, and misread it. */
-    if (json->ok || ud_str_ends(ud_str_of(source->name), ".json")) {
+    if (json->ok || named_json) {
         return ud_json_read(cx, source, options);
     }
     return ud_yaml_read(cx, source, options);

@@ -31,13 +31,41 @@ static const struct {
     {"UTF-8", false, "this byte is not UTF-8", "save the file as UTF-8"},
 };
 
-/* The offset of a tab in the indentation of the line that holds `at`, or UD_NOT_FOUND. */
-static size_t indenting_tab(ud_str text, size_t at)
+static size_t line_start(ud_str text, size_t at)
 {
     at = at < text.size ? at : text.size;
     while (at > 0 && text.data[at - 1] != '\n') {
         at--;
     }
+    return at;
+}
+
+/* What pasting from a page leaves behind: it breaks the syntax here, or on the line above. */
+static bool report_pasted(struct ud_cx *cx, struct ud_source *source, size_t at)
+{
+    static const char *const marks[][3] = {
+        {"```", "a Markdown fence stands in the text", "remove the lines that start with ```"},
+        {"\xC2\xA0", "this is a no-break space, not a space", "type a plain space in its place"},
+    };
+    size_t start = line_start(source->text, at);
+    ud_str near = ud_str_slice(source->text, 0, ud_str_find_char(source->text, start, '\n'));
+    start = line_start(near, start ? start - 1 : 0);
+    for (size_t i = 0; i < UD_COUNT(marks); i++) {
+        size_t found = ud_str_find(near, start, marks[i][0]);
+        if (found != UD_NOT_FOUND && (found == 0 || ud_is_one_of(near.data[found - 1], "\n :-"))) {
+            ud_error(cx, ud_at(source, found), UD_CODE("syntax"), "this is not valid YAML: %s",
+                     marks[i][1]);
+            ud_help(cx, "%s", marks[i][2]);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The offset of a tab in the indentation of the line that holds `at`, or UD_NOT_FOUND. */
+static size_t indenting_tab(ud_str text, size_t at)
+{
+    at = line_start(text, at);
     while (ud_str_at(text, at) == ' ') {
         at++;
     }
@@ -47,6 +75,9 @@ static size_t indenting_tab(ud_str text, size_t at)
 void ud_yaml_report(struct ud_cx *cx, struct ud_source *source, const char *problem, size_t at,
                     size_t context)
 {
+    if (report_pasted(cx, source, at)) {
+        return;
+    }
     const char *message = problem;
     const char *help = "check the indentation and the quotes here and on the line above";
     size_t tab = indenting_tab(source->text, at);

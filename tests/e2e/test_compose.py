@@ -131,6 +131,10 @@ def test_a_literal_part_is_neither_cleaned_nor_filled(tmp_path):
     assert b"echo '<ud:x>'\r\n\r\n--" in output("--pre=a.sh", "--literal", cwd=tmp_path)
 
 
+def test_an_empty_manifest_is_a_warning():
+    assert findings("plan", "-f", "-", stdin=b"") == [("warning", "empty-manifest", 1)]
+
+
 def test_flags_append_to_a_manifest_and_override_it(tmp_path):
     write(tmp_path, {"d/m.yaml": "output: {boundary: OLD}\npre: [{file: a.sh}]\npost: [{file: a.sh}]\n",
                      "d/a.sh": "#!/bin/sh\n# a\n", "b.sh": "#!/bin/sh\n# b\n"})

@@ -68,6 +68,15 @@ Test(yaml, syntax_errors_are_located)
     expect_text(take_findings(), "1:5 error syntax");
 }
 
+Test(yaml, what_pasting_leaves_is_named)
+{
+    cr_expect_null(yaml("a:\xC2\xA0x\nb: 1\n", UD_CORE));
+    cr_expect(strstr(test_cx()->findings->list.items[0].message, "no-break space"));
+    expect_text(take_findings(), "1:3 error syntax");
+    cr_expect_null(yaml("```yaml\na: 1\n```\n", UD_CORE));
+    cr_expect(strstr(test_cx()->findings->list.items[0].message, "Markdown fence"));
+}
+
 Test(yaml, aliases_count_towards_the_node_limit)
 {
     struct ud_buf text = {.arena = test_cx()->arena};
