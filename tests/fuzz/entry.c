@@ -1,0 +1,85 @@
+#include "fuzz.h"
+
+#include "base/system.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct target {
+    const char *flag;
+    void (*run)(struct ud_cx *cx, ud_str input);
+} targets[] = {
+    {"--target=finished", fuzz_finished},
+    {"--target=manifest", fuzz_manifest},
+    {"--target=placeholders", fuzz_placeholders},
+    {"--target=powershell", fuzz_powershell},
+    {"--target=query", fuzz_query},
+    {"--target=rules", fuzz_rules},
+    {"--target=shell", fuzz_shell},
+    {"--target=toml", fuzz_toml},
+    {"--target=yaml", fuzz_yaml},
+};
+
+static const struct target *chosen;
+
+/* The linker puts this in place of the library's one way to read a file, so that whatever path
+ * an input names, none is opened. No target calls a function that writes one. */
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker picks the name.
+int __wrap_ud_system_read(struct ud_buf *out, const char *path, size_t limit);
+int __wrap_ud_system_read(struct ud_buf *out, const char *path, size_t limit)
+{
+    (void)out;
+    (void)path;
+    (void)limit;
+    return ENOENT;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+void fuzz_fail(const char *condition, const char *file, int line)
+{
+    /* The query's target prints its errors on stderr, which the fuzzer is told to close. */
+    printf("%s:%d: this does not hold: %s\n", file, line, condition);
+    (void)fflush(stdout);
+    abort();
+}
+
+ud_str fuzz_split(ud_str *second, ud_str input)
+{
+    size_t nul = ud_str_find_char(input, 0, '\0');
+    *second = nul == UD_NOT_FOUND ? UD_STR("") : ud_str_from(input, nul + 1);
+    return ud_str_slice(input, 0, nul);
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    for (size_t i = 0; *argc > 1 && i < UD_COUNT(targets); i++) {
+        if (strcmp((*argv)[1], targets[i].flag) == 0) {
+            chosen = &targets[i];
+            return 0;
+        }
+    }
+    (void)fputs("the first argument is --target=NAME, a folder of tests/fuzz/corpus\n", stderr);
+    exit(EXIT_FAILURE);
+}
+
+struct run {
+    struct ud_cx cx;
+    ud_str input;
+};
+
+static void run_chosen(void *data)
+{
+    struct run *run = data;
+    chosen->run(&run->cx, run->input);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct ud_arena arena = {0};
+    struct ud_findings findings = {0};
+    struct run run = {{&arena, &findings}, {size ? (const char *)data : "", size}};
+    REQUIRE(ud_arena_guard(&arena, run_chosen, &run));
+    ud_arena_free(&arena);
+    return 0;
+}
