@@ -104,8 +104,8 @@ static int read_all(struct ud_buf *out, HANDLE file, size_t limit)
                        ? 0
                        : last_error();
         }
-        /* An empty write at the other end of a pipe is not its end. */
-        if (got == 0 && GetFileType(file) != FILE_TYPE_PIPE) {
+        /* An empty write to a pipe that is still open also reads as nothing. */
+        if (got == 0 && !PeekNamedPipe(file, NULL, 0, NULL, NULL, NULL)) {
             return 0;
         }
         out->size += got;
