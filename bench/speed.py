@@ -18,7 +18,9 @@ PARTS = {"kubelet.yaml": "application/node.eks.aws", "base.yaml": "text/cloud-co
 # What `cloud-init devel make-mime` and `cloud-init schema` call, without the command around them.
 MAKE_MIME = """import sys
 from cloudinit.cmd.devel import make_mime
-sys.exit(make_mime.handle_args("make-mime", make_mime.get_parser().parse_args()))"""
+arguments = make_mime.get_parser().parse_args()
+arguments.debug = False
+sys.exit(make_mime.handle_args("make-mime", arguments))"""
 SCHEMA = """import sys
 from cloudinit.config import schema
 schema.validate_cloudconfig_file(sys.argv[1], schema.get_schema())"""
@@ -54,19 +56,28 @@ def with_placeholders(name: str) -> str:
     return text.replace("team=payments", "team=<ud:team>").replace("general", "<ud:team>")
 
 
+def piped_seconds(command: list[str], source: Path) -> float:
+    """hyperfine 1.15 cannot give a command its input without a shell, which would outweigh it."""
+    files = [(os.POSIX_SPAWN_OPEN, 0, str(source), os.O_RDONLY, 0),
+             (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    started = time.perf_counter()
+    _, status = os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=files), 0)
+    if status != 0:
+        raise RuntimeError(f"{command} failed")
+    return time.perf_counter() - started
+
+
 def groups(folder: Path) -> None:
     commands = []
     for count in 1, 1000:
         manifest = {"pre": [{"content": with_placeholders(name)} for name in PARTS],
                     "groups": {f"group-{n}": {"values": {"team": f"t{n}"}} for n in range(count)}}
         (folder / f"{count}.json").write_text(json.dumps(manifest))
-        commands.append(f"{PROGRAM} terraform -f {folder}/{count}.json")
-    # hyperfine gives a command no input, so a shell opens the query; its own time is taken off.
+        commands.append([PROGRAM, "terraform", "-f", str(folder / f"{count}.json")])
     (folder / "query").write_text("{}")
-    shell, one, many = median_times(
-        [f"sh -c '{command} <{folder}/query'" for command in [":"] + [f"exec {c}" for c in commands]],
-        rounds=5, runs=20)
-    one, many = one - shell, many - shell
+    rounds = [[statistics.median(piped_seconds(command, folder / "query") for _ in range(runs))
+               for command, runs in zip(commands, (100, 3))] for _ in range(10)]
+    one, many = (statistics.median(times) for times in zip(*rounds))
     table("Groups through one `udcompose terraform`", ["groups", "time", "compared", "target"], [
         ["1", milliseconds(one), "", ""],
         ["1,000", milliseconds(many), f"{many / one:.0f} times one", "at most 200"]])
