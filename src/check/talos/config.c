@@ -72,11 +72,6 @@ static void check_conflicts(struct ud_cx *cx, const struct ud_node *documents)
     }
 }
 
-static bool is_base(const struct ud_document *document, const struct ud_part *part)
-{
-    return !document->fragment && (document->parts.count == 0 || document->parts.items[0] == part);
-}
-
 /* The documents of a part that hold anything. */
 static struct ud_node *documents_of(struct ud_arena *arena, const struct ud_part *part)
 {
@@ -90,13 +85,9 @@ static struct ud_node *documents_of(struct ud_arena *arena, const struct ud_part
     return documents;
 }
 
-static void check_json_patch(struct ud_cx *cx, const struct ud_node *patch, bool base, bool alone)
+static void check_json_patch(struct ud_cx *cx, const struct ud_node *patch, bool alone)
 {
-    if (base) {
-        ud_fatal(cx, ud_node_place(patch), UD_CODE("bad-patch"),
-                 "the first part is the base config, and this is a JSON patch");
-        ud_help(cx, "put a config from \"talosctl gen config\" before it");
-    } else if (!alone) {
+    if (!alone) {
         ud_error(cx, ud_node_place(patch), UD_CODE("extra-document"),
                  "a JSON patch must be the only document of its part");
         ud_help(cx, "give each its own part");
@@ -105,10 +96,9 @@ static void check_json_patch(struct ud_cx *cx, const struct ud_node *patch, bool
 }
 
 /* `seen` has the documents of the part so far; returns what this one adds to a config. */
-static struct ud_node *check_map(struct ud_cx *cx, struct ud_node *map, bool base,
-                                 struct ud_table *seen)
+static struct ud_node *check_map(struct ud_cx *cx, struct ud_node *map, struct ud_table *seen)
 {
-    ud_talos_check_directives(cx, map, base);
+    ud_talos_check_directives(cx, map, false);
     struct ud_node *rest = ud_talos_strip(cx->arena, map);
     ud_str identity = ud_talos_identity(cx->arena, map);
     if (!rest) {
@@ -129,13 +119,12 @@ void ud_check_talos_part(struct ud_cx *cx, const struct ud_document *document, s
     struct ud_node *documents = documents_of(cx->arena, part);
     struct ud_node *added = ud_list_new(cx->arena);
     struct ud_table seen = {0};
-    bool base = is_base(document, part);
     for (size_t i = 0; i < documents->count; i++) {
         struct ud_node *root = documents->entries[i].value;
         if (root->kind == UD_LIST) {
-            check_json_patch(cx, root, base, documents->count == 1);
+            check_json_patch(cx, root, documents->count == 1);
         } else if (root->kind == UD_MAP && part->kind == UD_KIND_TALOS) {
-            struct ud_node *rest = check_map(cx, root, base, &seen);
+            struct ud_node *rest = check_map(cx, root, &seen);
             if (rest) {
                 ud_list_add(cx->arena, added, rest);
             }
@@ -223,6 +212,13 @@ static void apply_merge_patch(struct ud_cx *cx, struct composer *composer, struc
     ud_talos_merge(cx, &composer->config, patch);
 }
 
+/* A base has nothing to delete from. */
+static struct ud_node *without_deletions(struct ud_arena *arena, struct ud_node *document)
+{
+    struct ud_node *rest = ud_talos_strip(arena, document);
+    return rest ? rest : ud_map_new(arena);
+}
+
 static void apply_part(struct ud_cx *cx, struct composer *composer, const struct ud_part *part,
                        struct ud_draft_size *size, bool base)
 {
@@ -240,7 +236,7 @@ static void apply_part(struct ud_cx *cx, struct composer *composer, const struct
         } else if (root->kind == UD_LIST) {
             apply_json_patch(cx, composer, root);
         } else {
-            apply_merge_patch(cx, composer, root);
+            apply_merge_patch(cx, composer, base ? without_deletions(cx->arena, root) : root);
         }
         composer->as_written = base ? root : NULL;
     }
@@ -252,9 +248,15 @@ static void check_base(struct ud_cx *cx, const struct ud_part *base)
     const struct ud_node *found = NULL;
     for (size_t i = 0; i < documents->count; i++) {
         const struct ud_node *root = documents->entries[i].value;
+        if (root->kind == UD_LIST) {
+            ud_fatal(cx, ud_node_place(root), UD_CODE("bad-patch"),
+                     "the first part is the base config, and this is a JSON patch");
+            ud_help(cx, "put a config from \"talosctl gen config\" before it");
+        }
         if (root->kind != UD_MAP) {
             return;
         }
+        ud_talos_check_directives(cx, root, true);
         found = ud_str_is(ud_talos_identity(cx->arena, root), UD_TALOS_MAIN) ? root : found;
     }
     const struct ud_node *machine = ud_map_get(found, "machine");
@@ -294,7 +296,8 @@ void ud_check_talos_parts(struct ud_cx *cx, struct ud_document *document)
     document->merged = NULL;
     for (size_t i = 0; i < document->parts.count && !composer.config.unsure; i++) {
         const struct ud_part *part = document->parts.items[i];
-        if (i == 0 && part->kind == UD_KIND_TALOS && part->tree && part->tree->ok) {
+        if (i == 0 && (part->kind == UD_KIND_TALOS || part->kind == UD_KIND_JSON_PATCH) &&
+            part->tree && part->tree->ok) {
             check_base(cx, part);
         }
         apply_part(cx, &composer, part, &size, i == 0);

@@ -45,7 +45,9 @@ static void check_closing_tags(struct ud_cx *cx, struct ud_source *script)
     for (size_t at = 0;
          (at = ud_str_find_nocase(script->text, at, UD_WINDOWS_CLOSE)) != UD_NOT_FOUND;
          at += size) {
-        if (ud_source_value_in(script, at, at + size)) {
+        /* A deferred part is a value as a whole, and is known by being secret once filled. */
+        if (ud_source_value_in(script, at, at + size) ||
+            (cx->findings->filling && ud_place_trace(ud_at(script, at)).secret)) {
             ud_fatal(cx, ud_at(script, at), UD_CODE("unsafe-value"),
                      "a value makes the tag that ends the script");
             ud_help(cx, "keep that tag out of it, or pass it with |base64 and decode it");
@@ -59,11 +61,12 @@ static void check_closing_tags(struct ud_cx *cx, struct ud_source *script)
 }
 
 static void check_options(struct ud_cx *cx, const struct ud_document *document,
-                          const struct ud_part *part, const struct ud_windows_tags *tags)
+                          const struct ud_part *part)
 {
+    struct ud_windows_tags tags = ud_windows_tags(part->source->text);
     for (int i = 0; i < UD_WINDOWS_OPTION_COUNT; i++) {
-        struct ud_place at = ud_at(part->source, tags->options[i].start);
-        bool given = tags->options[i].end > 0;
+        struct ud_place at = ud_at(part->source, tags.options[i].start);
+        bool given = tags.options[i].end > 0;
         bool asked = i == UD_WINDOWS_PERSIST && document->persist;
         if (given && document->via == UD_VIA_KARPENTER) {
             ud_error(cx, at, UD_CODE("stray-tag"),
@@ -131,11 +134,8 @@ static void check_part(struct ud_cx *cx, const struct ud_document *document, str
         ud_windows_check_script(cx, script);
     }
     check_closing_tags(cx, script);
-    if (!document->finished) {
-        struct ud_windows_tags tags = ud_windows_tags(part->source->text);
-        check_options(cx, document, part, &tags);
-    }
     if (document->fragment) {
+        check_options(cx, document, part);
         ud_windows_check_flow(cx, document);
     }
 }
@@ -146,6 +146,9 @@ static void check_document(struct ud_cx *cx, struct ud_document *document)
         ud_error(cx, document->at, UD_CODE("unsupported-input"),
                  "Karpenter leaves no place for the tag that persist stands for");
         ud_help(cx, "remove persist, and register a scheduled task for what must run at each boot");
+    }
+    for (size_t i = 0; i < document->parts.count && !document->finished; i++) {
+        check_options(cx, document, document->parts.items[i]);
     }
     ud_windows_check_flow(cx, document);
 }

@@ -2,7 +2,9 @@
 #include "target/windows/windows.h"
 
 #include "base/suggest.h"
+#include "check/formats.h"
 #include "format/powershell.h"
+#include "target/script_inputs.h"
 
 /* Each takes one value. The first four are those of the cluster inputs. */
 static const char *const parameters[] = {
@@ -125,12 +127,12 @@ static bool check_inputs(struct ud_cx *cx, const struct ud_cluster *cluster, enu
         ud_fatal(cx, cluster->at, UD_CODE("incomplete-cluster"),
                  UD_WINDOWS_BOOTSTRAP " cannot be called without the cluster's name");
         ud_help(cx, "give the name, or remove the cluster inputs and bootstrap_args");
-    } else if (!cluster->endpoint != !cluster->ca) {
-        ud_report(cx, via == UD_VIA_NONE ? UD_WARNING : UD_ERROR,
-                  ud_node_place(cluster->ca ? cluster->ca : cluster->endpoint),
-                  UD_CODE("incomplete-cluster"),
-                  UD_WINDOWS_BOOTSTRAP " takes the cluster's endpoint and CA only together");
-        ud_help(cx, "give the %s too, or neither", cluster->ca ? "endpoint" : "CA");
+    }
+    ud_check_endpoint_and_ca(cx, cluster);
+    if (ud_node_is(cluster->cidr, UD_STRING) && !ud_parse_cidr(NULL, cluster->cidr->text)) {
+        ud_error(cx, ud_node_place(cluster->cidr), UD_CODE("bad-format"),
+                 "the cluster's CIDR is not a range of addresses");
+        ud_help(cx, "write the range of its services, such as 172.20.0.0/16");
     }
     if (via == UD_VIA_KARPENTER) {
         ud_error(cx, cluster->at, UD_CODE("unsupported-input"),

@@ -87,8 +87,7 @@ static const char *service_of(const struct ud_document *document)
 
 static void report_second_call(struct ud_cx *cx, struct ud_place at, const char *caller)
 {
-    ud_warning(cx, at, UD_CODE("double-bootstrap"), "%s calls " UD_WINDOWS_BOOTSTRAP " too",
-               caller);
+    ud_warning(cx, at, UD_CODE("joins-twice"), "%s calls " UD_WINDOWS_BOOTSTRAP " too", caller);
     ud_help(cx, "remove this call; bootstrap_args adds arguments to the generated one");
 }
 
@@ -136,14 +135,14 @@ void ud_windows_check_flow(struct ud_cx *cx, const struct ud_document *document)
             check_exits(cx, &own->script, before_bootstrap);
         }
         if (service && own->part->slot == UD_SLOT_POST && !document->finished) {
-            ud_warning(cx, ud_at(own->part->source, 0), UD_CODE("post-runs-first"),
+            ud_warning(cx, ud_at(own->part->source, 0), UD_CODE("wrong-slot"),
                        "%s puts its bootstrap last, so this post part runs before it", service);
             ud_help(cx, "move it to pre");
         }
     }
     if (document->via == UD_VIA_SELF && caller == UD_NOT_FOUND && !deferred &&
         !document->fragment) {
-        ud_error(cx, document->at, UD_CODE("incomplete-cluster"),
+        ud_error(cx, document->at, UD_CODE("no-join"),
                  "the node cannot join, as no part calls " UD_WINDOWS_BOOTSTRAP);
         ud_help(cx,
                 "give the cluster inputs; if EKS or Karpenter launches the node, say so with via");
