@@ -74,6 +74,10 @@ static void check_part(struct ud_cx *cx, const struct ud_document *document, str
 static void frame(struct ud_cx *cx, struct ud_document *document, struct ud_buf *out)
 {
     const struct ud_node *documents = document->merged;
+    /* A plan frames only to learn the least size, and a merge that waits for a value has none. */
+    if (!documents && !cx->findings->filling) {
+        return;
+    }
     if (!documents) {
         ud_fatal(cx, document->at, UD_CODE("syntax"),
                  "the parts cannot be merged, as one of them cannot be read");

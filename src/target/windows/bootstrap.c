@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "check/formats.h"
 #include "format/powershell.h"
+#include "target/eks/eks.h"
 #include "target/script_inputs.h"
 
 /* Each takes one value. The first four are those of the cluster inputs. */
@@ -73,7 +74,7 @@ static void report_unknown(const struct call *call, const struct ud_node *node, 
     for (size_t i = 0; i < UD_COUNT(parameters); i++) {
         ud_guess_offer(&guess, ud_str_of(parameters[i]));
     }
-    ud_warning(cx, ud_node_place(node), UD_CODE("unknown-flag"), UD_WINDOWS_BOOTSTRAP " %s",
+    ud_warning(cx, ud_node_place(node), UD_CODE("ignored-argument"), UD_WINDOWS_BOOTSTRAP " %s",
                named ? "has no such parameter" : "gets this by position, as no parameter names it");
     if (guess.best.data && !ud_source_value_in(node->source, node->start, node->end)) {
         ud_help(cx, "write %s, and its value as the next item", guess.best.data);
@@ -88,7 +89,7 @@ static void add_parameter(struct call *call, const struct ud_node *node, ud_str 
     if (known == UD_NOT_FOUND) {
         report_unknown(call, node, true);
     } else if (call->given[known]) {
-        ud_error(call->cx, ud_node_place(node), UD_CODE("repeated-flag"),
+        ud_error(call->cx, ud_node_place(node), UD_CODE("bad-flag"),
                  "the call already has this parameter, and PowerShell refuses a second");
         ud_help(call->cx, "give it once; the cluster inputs give the name, endpoint, CA and CIDR");
     } else {
@@ -134,11 +135,7 @@ static bool check_inputs(struct ud_cx *cx, const struct ud_cluster *cluster, enu
                  "the cluster's CIDR is not a range of addresses");
         ud_help(cx, "write the range of its services, such as 172.20.0.0/16");
     }
-    if (via == UD_VIA_KARPENTER) {
-        ud_error(cx, cluster->at, UD_CODE("unsupported-input"),
-                 "Karpenter calls " UD_WINDOWS_BOOTSTRAP " itself, after this call of it");
-        ud_help(cx, "remove the cluster inputs");
-    }
+    ud_karpenter_check_inputs(cx, cluster, via);
     return cluster->name != NULL;
 }
 
@@ -166,7 +163,7 @@ struct ud_node *ud_windows_generate(struct ud_cx *cx, const struct ud_cluster *c
         add_argument(&call, cluster->bootstrap_args->entries[i].value);
     }
     if (call.waiting) {
-        ud_error(cx, ud_node_place(call.waiting), UD_CODE("missing-flag-value"),
+        ud_error(cx, ud_node_place(call.waiting), UD_CODE("bad-flag"),
                  "this parameter has no value, so PowerShell refuses the call");
         ud_help(cx, "add its value as the next item");
     }

@@ -2,6 +2,7 @@
 #include "target/windows/windows.h"
 
 #include "format/powershell.h"
+#include "target/eks/eks.h"
 
 void ud_windows_check_script(struct ud_cx *cx, struct ud_source *script)
 {
@@ -75,14 +76,10 @@ static void check_exits(struct ud_cx *cx, const struct ud_powershell *script, bo
 /* With a custom AMI, which cluster inputs are for, EKS adds nothing. NULL if no service does. */
 static const char *service_of(const struct ud_document *document)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (document->parts.items[i]->generated) {
-            return NULL;
-        }
+    if (!ud_service_joins(document)) {
+        return NULL;
     }
-    return document->via == UD_VIA_KARPENTER     ? "Karpenter"
-           : document->via == UD_VIA_EKS_MANAGED ? "EKS"
-                                                 : NULL;
+    return document->via == UD_VIA_KARPENTER ? "Karpenter" : "EKS";
 }
 
 static void report_second_call(struct ud_cx *cx, struct ud_place at, const char *caller)

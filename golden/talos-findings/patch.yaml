@@ -1,0 +1,7 @@
+machine:
+  nodeLables: {}
+  nodeLabels:
+    pool: ""
+    zone: {$patch: delete}
+  network:
+    hostname: one

@@ -1,0 +1,3 @@
+<powershell>
+New-Item -ItemType Directory C:\cache
+</powershell>
