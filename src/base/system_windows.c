@@ -249,6 +249,15 @@ int ud_system_write_special(struct ud_arena *arena, const char *path, ud_str dat
     return file == INVALID_HANDLE_VALUE ? last_error() : close_after(file, write_all(file, data));
 }
 
+int ud_system_link(const char *path, const char *other)
+{
+    struct ud_wide_path from;
+    struct ud_wide_path to;
+    bool linked = ud_windows_widen(&from, path) && ud_windows_widen(&to, other) &&
+                  CreateHardLinkW(to.text, from.text, NULL);
+    return linked ? 0 : last_error();
+}
+
 int ud_system_replace(const char *temporary, const char *path)
 {
     struct ud_wide_path from;

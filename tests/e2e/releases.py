@@ -1,0 +1,96 @@
+"""Fixtures for the tests of what is shipped: a release, built once, and ways to run it.
+
+With UD_RELEASE set to a folder that scripts/release wrote, those files are tested instead.
+"""
+
+import fcntl
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import ROOT, TOOLS, missing, tool
+from test_golden import arguments, expected
+
+VERSION = re.search(r"project\(udcompose VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+
+
+def call(*command, env=None, **options):
+    """The output of a command that must succeed."""
+    done = subprocess.run(list(map(str, command)), env={**os.environ, **(env or {})},
+                          stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def runner(*command, environment=None):
+    """A function that runs `command` with more arguments, and captures both streams as bytes."""
+    def run(*args, cwd=None, stdin=b"", env=None):
+        return subprocess.run([*map(str, command + args)], cwd=cwd, input=stdin, timeout=60,
+                              env={**os.environ, **(environment or {}), **(env or {})},
+                              capture_output=True)
+    return run
+
+
+def assert_golden(run, case):
+    done = run(*arguments(case), cwd=case, stdin=expected(case, "stdin"))
+    assert done.stderr == expected(case, "stderr"), case.name
+    assert done.stdout == expected(case, "stdout"), case.name
+    assert b"%d\n" % done.returncode == expected(case, "status", b"0\n"), case.name
+
+
+def snapshot(folder):
+    """Makes `folder` a git repository of the checkout as it is now, uncommitted work included."""
+    listed = call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    call(*git, "init", "-q")
+    call(*git, "add", "--force", ".")
+    call(*git, "commit", "-q", "--no-gpg-sign", "--no-verify", "-m", "Snapshot")
+    return folder
+
+
+def build_release(work):
+    """Builds in a copy of the checkout, and removes the copy: no test can lean on it."""
+    checkout = snapshot(work / "checkout")
+    call("bash", "-ec", ". scripts/lib.sh; need_packages wine wine64 qemu-user", cwd=checkout)
+    platforms = ["linux-amd64", "linux-arm64", "windows-amd64"]
+    if shutil.which("micromamba") or shutil.which("zig") or (TOOLS / "zig").exists():
+        platforms.append("darwin-arm64")
+    call(checkout / "scripts" / "release", "--out-dir", work / "dist", *platforms,
+         env={"UD_TOOLS": str(TOOLS)})
+    shutil.rmtree(checkout)
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The folder of a release. The first worker that asks builds it, and the others wait."""
+    if "UD_RELEASE" in os.environ:
+        return Path(os.environ["UD_RELEASE"]).resolve()
+    if not shutil.which("apt-get"):
+        missing("apt")
+    base = tmp_path_factory.getbasetemp()
+    work = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "release"
+    with open(work.with_suffix(".lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not work.exists():
+            work.mkdir()
+            build_release(work)
+    assert (work / "dist").exists(), "scripts/release failed; another test shows why"
+    return work / "dist"
+
+
+def binary(release, platform):
+    return release / f"udcompose-{VERSION}-{platform}{'.exe' if 'windows' in platform else ''}"
+
+
+def linux(release, architecture):
+    """A runner for a Linux binary, through qemu-user unless it is for this processor."""
+    processor = {"amd64": "x86_64", "arm64": "aarch64"}[architecture]
+    emulator = [] if os.uname().machine == processor else [tool(f"qemu-{processor}")]
+    return runner(*emulator, binary(release, f"linux-{architecture}"))

@@ -1,0 +1,106 @@
+"""The files that scripts/release writes, and a build from a git URL."""
+
+import os
+import re
+import shutil
+import struct
+import tarfile
+
+import pytest
+from releases import VERSION, assert_golden, binary, call, linux, release, runner, snapshot
+from support import missing, tool, write
+from test_golden import CASES
+
+pytestmark = pytest.mark.slow
+__all__ = ["release"]
+
+
+@pytest.mark.parametrize("architecture", ["amd64", "arm64"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_golden_on_linux(release, architecture, case):
+    assert_golden(linux(release, architecture), case)
+
+
+@pytest.mark.parametrize("architecture", ["amd64", "arm64"])
+def test_linux_binary_needs_no_library_and_no_magic_file(release, architecture, tmp_path):
+    headers = call("readelf", "--program-headers", binary(release, f"linux-{architecture}"))
+    assert "LOAD" in headers and "INTERP" not in headers and "DYNAMIC" not in headers
+    write(tmp_path, {"part": b"%PDF-1.4\n"})
+    done = linux(release, architecture)("--post", "part", cwd=tmp_path, env={"MAGIC": "absent"})
+    assert done.returncode == 1 and b"PDF document" in done.stderr
+
+
+def test_windows_binary_needs_only_what_windows_has(release):
+    headers = call(tool("x86_64-w64-mingw32-objdump"), "-p", binary(release, "windows-amd64"))
+    needed = set(re.findall(r"DLL Name: (\S+)\.dll", headers.replace(".DLL", ".dll")))
+    assert "KERNEL32" in needed and needed <= {"ADVAPI32", "KERNEL32", "SHLWAPI", "msvcrt"}
+
+
+def test_macos_binary_is_signed_and_needs_only_libsystem(release):
+    """Only its headers are read: nothing here can run it."""
+    if not binary(release, "darwin-arm64").exists():
+        missing("zig")
+    image = binary(release, "darwin-arm64").read_bytes()
+    mach_o, arm64, executable, load_library, code_signature = 0xFEEDFACF, 0x100000C, 2, 0xC, 0x1D
+    magic, processor, _, kind, count = struct.unpack_from("<5I", image)
+    assert (magic, processor, kind) == (mach_o, arm64, executable)
+    commands, libraries, at = [], [], 32
+    for _ in range(count):
+        command, size, name = struct.unpack_from("<3I", image, at)
+        commands.append(command)
+        if command == load_library:
+            libraries.append(image[at + name:at + size].rstrip(b"\0"))
+        at += size
+    assert libraries == [b"/usr/lib/libSystem.B.dylib"] and code_signature in commands
+
+
+def test_checksums_cover_every_file(release):
+    checked = re.findall(r"(.*): OK", call("sha256sum", "-c", "SHA256SUMS", cwd=release,
+                                           env={"LC_ALL": "C"}))
+    assert sorted([*checked, "SHA256SUMS"]) == sorted(os.listdir(release))
+
+
+def test_licences_cover_every_dependency(release):
+    text = (release / f"udcompose-{VERSION}-licenses.txt").read_text()
+    sections = dict(re.findall(r"^======== (\S+).*?========$(.*?)(?=^======== |\Z)", text,
+                               re.MULTILINE | re.DOTALL))
+    for name in "udcompose", "libyaml", "jansson", "zlib", "file", "tre", "libc6-dev":
+        assert "Copyright" in sections[name], name
+
+
+def test_source_archive_holds_the_tree_and_no_build(release):
+    with tarfile.open(release / f"udcompose-{VERSION}.tar.gz") as archive:
+        tops = {tuple(name.split("/")[:2]) for name in archive.getnames() if "/" in name}
+    assert {folder for folder, _ in tops} == {f"udcompose-{VERSION}"}
+    names = {name for _, name in tops}
+    assert {"CMakeLists.txt", "LICENSE", "cmake", "golden", "src", "templates"} <= names
+    assert not any(name.startswith(("build", "dist")) for name in names)
+
+
+def test_deb_installs_runs_and_leaves_nothing(release, tmp_path):
+    architecture = call("dpkg", "--print-architecture").strip()
+    write(tmp_path, {"var/lib/dpkg/status": ""})
+    dpkg = ["dpkg", f"--root={tmp_path}", f"--log={tmp_path}/log", "--force-not-root",
+            "--force-bad-path", "--path-include=*"]
+    call(*dpkg, "--install", release / f"udcompose_{VERSION}_{architecture}.deb")
+    call("md5sum", "-c", "var/lib/dpkg/info/udcompose.md5sums", cwd=tmp_path)
+    for name in ("man/man1/udcompose.1.gz", "bash-completion/completions/udcompose",
+                 "zsh/vendor-completions/_udcompose", "fish/vendor_completions.d/udcompose.fish",
+                 "udcompose/udcompose.schema.json", "doc/udcompose/copyright"):
+        assert (tmp_path / "usr" / "share" / name).stat().st_size > 0
+    for case in CASES:
+        assert_golden(runner(tmp_path / "usr" / "bin" / "udcompose"), case)
+    call(*dpkg, "--purge", "udcompose")
+    assert not (tmp_path / "usr").exists()
+
+
+def test_build_from_a_git_url_runs_with_the_checkout_gone(tmp_path):
+    origin, clone, prefix = snapshot(tmp_path / "origin"), tmp_path / "clone", tmp_path / "prefix"
+    call("git", "clone", "-q", origin.as_uri(), clone)
+    call("cmake", "-B", "build", cwd=clone)
+    call("cmake", "--build", "build", "--parallel", os.cpu_count(), cwd=clone)
+    call("cmake", "--install", "build", "--prefix", prefix, cwd=clone)
+    shutil.rmtree(origin)
+    shutil.rmtree(clone)
+    for case in CASES:
+        assert_golden(runner(prefix / "bin" / "udcompose"), case)
