@@ -42,6 +42,6 @@ Test(draft, a_key_that_is_added_again_goes_last_and_the_original_stays)
     cr_expect_null(ud_draft_get(arena, draft, UD_STR("a")));
     ud_draft_append(arena, draft, ud_cstring_new(arena, "a"), ud_int_new(arena, 3));
 
-    expect_text(json_of(ud_draft_settle(arena, draft)), "{\"b\":2,\"a\":3}");
-    expect_text(json_of(map), "{\"a\":1,\"b\":2}");
+    expect_text(json_of(ud_draft_settle(arena, draft)), "{\"b\": 2, \"a\": 3}");
+    expect_text(json_of(map), "{\"a\": 1, \"b\": 2}");
 }
