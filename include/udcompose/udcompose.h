@@ -204,6 +204,8 @@ typedef enum {
 
 /* The data is followed by a NUL that `*size` does not count. `size` may be NULL. */
 UD_API const char *ud_result_data(const ud_result *result, ud_form form, size_t *size);
+/* Nonzero if the bytes are UTF-8. Only a literal part can make a text that is not. */
+UD_API int ud_is_utf8(const char *text, size_t size);
 /* Writes the digest of UD_FORM_BYTES, in lower-case hex with a NUL. */
 UD_API void ud_result_sha256(char out[65], const ud_result *result);
 

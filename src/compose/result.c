@@ -1,5 +1,6 @@
 #include "compose/result.h"
 
+#include "base/utf8.h"
 #include "check/cloud_config.h"
 #include "check/node_config.h"
 #include "format/write.h"
@@ -202,6 +203,11 @@ const char *ud_result_data(const ud_result *result, ud_form form, size_t *size)
         *size = data.size;
     }
     return data.data;
+}
+
+int ud_is_utf8(const char *text, size_t size)
+{
+    return ud_utf8_find_invalid((ud_str){text, size}) == UD_NOT_FOUND;
 }
 
 void ud_result_sha256(char out[65], const ud_result *result)

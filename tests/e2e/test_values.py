@@ -204,6 +204,13 @@ def test_the_result_has_every_key_of_the_protocol(tmp_path):
     assert done.returncode == 1 and "[layout-changed]" in done.stderr
 
 
+def test_a_part_that_is_not_utf_8_is_only_in_user_data(tmp_path):
+    write(tmp_path, {"a.sh": b"#!/bin/sh\n# \xff\n"})
+    got = answer("--pre=a.sh", "--literal", "--allow=not-text", cwd=tmp_path)
+    (part,) = email.message_from_bytes(base64.b64decode(got["user_data"])).get_payload()
+    assert (got["part.0"], part.get_payload(decode=True)) == ("", b"#!/bin/sh\n# \xff\n")
+
+
 def test_check_skips_the_rules_for_the_whole():
     manifest = {"via": "self", "pre": [{"content": NODE_CONFIG}]}
     assert query(ud_manifest=manifest, ud_op="plan").returncode == 1
