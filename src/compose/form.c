@@ -1,8 +1,6 @@
 /* Finding a part's placeholders, and judging where they stand. */
 #include "compose/form.h"
 
-#include "format/toml.h"
-
 #include <stdlib.h>
 
 enum { TYPED = UD_FILTER_INT | UD_FILTER_BOOL | UD_FILTER_JSON };
@@ -48,26 +46,6 @@ static ud_str identity_of(const struct ud_node *node)
     return (ud_str){(const char *)&node->start, sizeof node->start};
 }
 
-static struct ud_form *form_of_tree(struct finder finder, struct ud_source *source,
-                                    const struct ud_tree *tree);
-
-/* NULL unless it is TOML as it stands, with every placeholder in a string. */
-static struct ud_form *form_of_inner_toml(const struct finder *f, struct ud_source *source)
-{
-    struct ud_placeholder found = {0};
-    while (ud_placeholder_next(&found, source->text, found.end)) {
-        if (found.filters & UD_FILTER_RAW) {
-            return NULL;
-        }
-    }
-    struct ud_findings counts;
-    struct ud_cx quiet = ud_cx_quiet(f->cx, &counts);
-    struct ud_tree *tree = ud_toml_read(
-        &quiet, source, (struct ud_toml_options){.placeholders = true, .lenient = true});
-    return tree->ok ? form_of_tree((struct finder){.cx = f->cx, .needs = f->needs}, source, tree)
-                    : NULL;
-}
-
 static void check_typed_filters(const struct finder *f, const struct ud_form *inner)
 {
     for (size_t i = 0; i < inner->holes.list.count; i++) {
@@ -86,20 +64,19 @@ static void add_site(struct finder *f, struct ud_site site)
     struct ud_source *text = ud_node_source(f->cx->arena, site.node);
     bool command =
         ud_table_has(&f->commands, identity_of(site.node)) && site.node->pending == UD_PENDING_TEXT;
-    site.inner = site.node == f->toml ? form_of_inner_toml(f, text) : NULL;
-    if (!site.inner) {
-        site.inner = ud_form_of_text(f->cx, f->needs, text,
-                                     command ? &ud_language_shell : &ud_language_text);
-    }
+    const struct ud_language *language = command                ? &ud_language_shell
+                                         : site.node == f->toml ? &ud_language_toml_text
+                                                                : &ud_language_text;
+    site.inner = ud_form_of_text(f->cx, f->needs, text, language);
     const struct ud_holes *holes = &site.inner->holes;
     const struct ud_placeholder *first = holes->list.count ? &holes->list.items->placeholder : NULL;
     if (first && first->form == UD_PLACEHOLDER_VALUE && first->start == 0 &&
         first->end == text->text.size) {
         site.whole = first;
-    } else if (!command) {
+    } else if (language == &ud_language_text) {
         check_typed_filters(f, site.inner);
     }
-    if (holes->list.count || site.inner->sites.count) {
+    if (holes->list.count) {
         UD_PUSH(f->cx->arena, f->form->sites, site);
     }
 }

@@ -39,6 +39,8 @@ struct ud_language {
 
 extern const struct ud_language ud_language_shell;
 extern const struct ud_language ud_language_powershell;
+/* TOML inside a YAML scalar: a value is escaped inside a string, and else written as it is. */
+extern const struct ud_language ud_language_toml_text;
 /* Text that no program interprets: a value is written as it is. */
 extern const struct ud_language ud_language_text;
 /* An interpreter that we do not read: every placeholder needs a filter. */

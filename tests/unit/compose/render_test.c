@@ -143,11 +143,15 @@ Test(render, json_stays_json)
                 "\"spec\": {\"cluster\": {\"id\": \"\\ud83d\\ude00\"}}}");
 }
 
+#define CONTAINERD NODE_CONFIG "spec:\n  containerd:\n    config: |\n      "
+
 Test(render, a_value_is_text_inside_containerds_toml)
 {
-    expect_text(filled(NODE_CONFIG "spec:\n  containerd:\n    config: |\n      root = '<ud:x>'\n",
-                       "x: a'b\"c"),
-                NODE_CONFIG "spec:\n  containerd:\n    config: |\n      root = \"a'b\\\"c\"\n");
+    expect_text(filled(CONTAINERD
+                       "a.\"<ud:x>\" = [<ud:n|int>, '<ud:n>', \"\"\"<ud:x>\"\"\"] # <ud:c>\n",
+                       "{x: a'b\"c, n: 5}"),
+                CONTAINERD "a.\"a'b\\\"c\" = [5, '5', \"\"\"a'b\\\"c\"\"\"] # <ud:c>\n");
+    expect_text(filled(CONTAINERD "root = '<ud:x>'\n", "x: a'b"), "6:15 error unsafe-value");
 }
 
 Test(render, keys_comments_and_escapes)
