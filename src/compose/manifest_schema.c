@@ -68,9 +68,10 @@ static void check_part(const struct ud_visit *visit)
     int origins =
         has(part, "file") + has(part, "content") + has(part, "value") + has(part, "template");
     if (origins != 1) {
+        const char *name = has(part, "label") ? ud_map_get(part, "label")->text.data : NULL;
         ud_error(visit->cx, ud_visit_place(visit), UD_CODE("bad-part"),
-                 "%s has %s of file, content, value and template", ud_visit_path(visit),
-                 origins ? "more than one" : "none");
+                 "%s has %s of file, content, value and template",
+                 name ? name : ud_visit_path(visit), origins ? "more than one" : "none");
         ud_help(visit->cx,
                 "give it exactly one; a null counts as absent, and \"\" is an empty part");
     } else if (has(part, "with") && !has(part, "template")) {
