@@ -182,7 +182,6 @@ SPEC = {
         "cluster: {cidr: 010.0.0.0/8}", "cluster: {certificateAuthority: YQ}",
         "cluster: {certificateAuthority: YWJj YWJj}", "instance: {network: {nameservers: [a.b]}}",
         f"cluster: {{certificateAuthority: !!binary {CA}}}",
-        'instance: {environment: {default: {A: "b\\n"}}}',
     ],
     "E wrong-type": [
         "cluster: {name: no}", "cluster: {id: 1e3}", "cluster: {enableOutpost: 'true'}",
@@ -208,6 +207,7 @@ SPEC = {
         "cluster: {apiServerEndpoint: 'http://a'}", "cluster: {cidr: 'fd00::0/108'}",
         "cluster: {name: 'arn:aws:eks:r:1:cluster/a'}", "instance: {localStorage: {mountPath: a}}",
         "instance: {network: {domains: ['a,b']}}",
+        'instance: {environment: {default: {A: "b\\n"}}}',
     ],
     "W not-a-certificate": [
         f"cluster: {{certificateAuthority: {base64.b64encode(CA.encode()).decode()}}}",

@@ -156,7 +156,7 @@ void ud_rule_variable_name(const struct ud_visit *visit)
 void ud_rule_variable_value(const struct ud_visit *visit)
 {
     if (ud_str_contains(visit->node->text, "\n")) {
-        bad_format(visit, UD_ERROR, "holds a line break, which ends the setting for systemd");
+        bad_format(visit, UD_WARNING, "holds a line break, which ends the setting for systemd");
         ud_help(visit->cx, "remove it; a value from a file or a | block often ends with one");
     }
 }
