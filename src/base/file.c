@@ -71,24 +71,41 @@ const char *ud_path_join(struct ud_arena *arena, const char *directory, const ch
 
 struct staged {
     const char *path;
-    const char *temporary; /* NULL for a device, and once renamed */
+    const char *temporary; /* NULL for a device */
+    /* A second name of the old file, by which it comes back if a later one cannot be replaced. */
+    const char *backup;
+    bool is_new;
+    bool replaced;
 };
 
 struct batch {
     struct staged *files;
     size_t count;
     UD_VEC(const char *) directories;
+    bool done;
 };
 
-static void discard(void *data)
+static void settle(const struct staged *file, bool keep)
+{
+    if (file->temporary && !file->replaced) {
+        ud_system_remove(file->temporary);
+    }
+    if (file->replaced && !keep && file->is_new) {
+        ud_system_remove(file->path);
+    } else if (file->replaced && !keep && file->backup) {
+        (void)ud_system_replace(file->backup, file->path);
+    } else if (file->backup) {
+        ud_system_remove(file->backup);
+    }
+}
+
+static void finish(void *data)
 {
     struct batch *batch = data;
     for (size_t i = 0; i < batch->count; i++) {
-        if (batch->files[i].temporary) {
-            ud_system_remove(batch->files[i].temporary);
-        }
+        settle(&batch->files[i], batch->done);
     }
-    while (batch->directories.count > 0) {
+    while (!batch->done && batch->directories.count > 0) {
         ud_system_remove_directory(batch->directories.items[--batch->directories.count]);
     }
 }
@@ -133,7 +150,20 @@ static int stage(struct ud_arena *arena, struct staged *staged, const struct ud_
         return ud_system_write_special(arena, file->path, file->data);
     }
     staged->path = file->follow_link ? ud_system_resolve(arena, file->path) : file->path;
+    staged->is_new = ud_system_file_kind(arena, staged->path) == UD_FILE_ABSENT;
     return ud_system_write_beside(arena, &staged->temporary, staged->path, file->data);
+}
+
+/* A file system without hard links keeps no backup, and is written all the same. */
+static int replace(struct ud_arena *arena, struct staged *staged, bool last)
+{
+    if (!last && !staged->is_new) {
+        const char *backup = ud_format(arena, "%s.old", staged->temporary);
+        staged->backup = ud_system_link(staged->path, backup) == 0 ? backup : NULL;
+    }
+    int error = ud_system_replace(staged->temporary, staged->path);
+    staged->replaced = !error;
+    return error;
 }
 
 bool ud_files_write(struct ud_cx *cx, const char *directory, const struct ud_file *files,
@@ -141,7 +171,7 @@ bool ud_files_write(struct ud_cx *cx, const char *directory, const struct ud_fil
 {
     struct batch batch = {.files = UD_NEW_ARRAY(cx->arena, struct staged, count), .count = count};
     struct ud_cleanup cleanup;
-    ud_cleanup_push(cx->arena, &cleanup, discard, &batch);
+    ud_cleanup_push(cx->arena, &cleanup, finish, &batch);
     bool ok =
         !directory || succeeded(cx, directory, make_directories(cx->arena, &batch, directory));
     for (size_t i = 0; ok && i < count; i++) {
@@ -150,13 +180,10 @@ bool ud_files_write(struct ud_cx *cx, const char *directory, const struct ud_fil
     for (size_t i = 0; ok && i < count; i++) {
         struct staged *staged = &batch.files[i];
         if (staged->temporary) {
-            ok = succeeded(cx, files[i].path, ud_system_replace(staged->temporary, staged->path));
-            staged->temporary = ok ? NULL : staged->temporary;
+            ok = succeeded(cx, files[i].path, replace(cx->arena, staged, i + 1 == count));
         }
     }
-    if (ok) {
-        batch.directories.count = 0;
-    }
+    batch.done = ok;
     ud_cleanup_pop(cx->arena);
     return ok;
 }

@@ -22,7 +22,7 @@ struct ud_file {
 };
 
 /* Replaces no file until all are written. Makes `directory` first (NULL: none), with its
- * parents, and removes what it made on a failure. */
+ * parents. On a failure it removes what it made, and puts back what it replaced. */
 bool ud_files_write(struct ud_cx *cx, const char *directory, const struct ud_file *files,
                     size_t count);
 

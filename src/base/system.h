@@ -20,6 +20,8 @@ int ud_system_write_beside(struct ud_arena *arena, const char **temporary, const
                            ud_str data);
 /* Writes to a device or pipe. */
 int ud_system_write_special(struct ud_arena *arena, const char *path, ud_str data);
+/* Gives the file, or the link itself, at `path` the further name `other`. */
+int ud_system_link(const char *path, const char *other);
 /* These three never allocate from an arena, so that cleanups can call them. */
 int ud_system_replace(const char *temporary, const char *path);
 void ud_system_remove(const char *path);

@@ -145,6 +145,11 @@ int ud_system_write_special(struct ud_arena *arena, const char *path, ud_str dat
     return fd < 0 ? errno : close_after(fd, write_all(fd, data));
 }
 
+int ud_system_link(const char *path, const char *other)
+{
+    return linkat(AT_FDCWD, path, AT_FDCWD, other, 0) == 0 ? 0 : errno;
+}
+
 int ud_system_replace(const char *temporary, const char *path)
 {
     return rename(temporary, path) == 0 ? 0 : errno;

@@ -171,9 +171,15 @@ static void extract(ud_result *result, const void *untyped)
     files[count - 1].data = ud_adopted_manifest(cx->arena, &layout, false);
 
     bool stopped = result->strict && cx->findings->warnings > 0;
-    if (!stopped && (arguments->overwrite || are_free(cx, files, count)) &&
-        ud_files_write(cx, arguments->directory, files, count)) {
-        describe(result, files, count, &layout, outcome);
+    if (stopped || !(arguments->overwrite || are_free(cx, files, count))) {
+        return;
+    }
+    /* Memory must not run out once the files are replaced. */
+    struct ud_node *no_fields = result->fields;
+    describe(result, files, count, &layout, outcome);
+    if (!ud_files_write(cx, arguments->directory, files, count)) {
+        result->fields = no_fields;
+        result->report.size = 0;
     }
 }
 

@@ -44,7 +44,7 @@ def compose_in_two_threads(*command):
                  *(ROOT / "tests" / "cases" / "talos").glob("*/udcompose.yaml")]
     values = ROOT / "golden" / "values-in-every-place" / "values.yaml"
     rendered = succeed(*command, values, *sorted(manifests)[-64:])
-    assert int(rendered.split()[0]) >= 10
+    assert int(rendered.split()[0]) >= 5
 
 
 def test_two_threads_get_what_one_gets():

@@ -21,7 +21,8 @@ FILES = {
     "values.json": '{"v": 2}',
     "groups.yaml": "pre: [{file: a.sh}]\n"
                    "groups: {a: {values: {v: 1}}, b: {values: {v: 2}}, c: {values: {v: 3}}}\n",
-    "base.yaml": "version: v1alpha1\nmachine: {type: worker, token: <ud:v>}\n",
+    "base.yaml": "version: v1alpha1\nmachine: {type: worker, token: <ud:v>}\n"
+                 "cluster: {controlPlane: {endpoint: 'https://a.example.com:6443'}}\n",
     "patch.json": '[{"op": "add", "path": "/machine/certSANs", "value": ["a"]}]',
     "a.toml": "[settings]\nmotd = '<ud:v>'\n",
     "a.ps1": "Write-Host <ud:v>\n",
