@@ -156,6 +156,7 @@ void ud_fail(struct ud_cx *cx, ud_status status, struct ud_place at, const char 
 void ud_limit(struct ud_cx *cx, struct ud_place at, const char *what)
 {
     for (struct ud_cx level = *cx; level.findings; level.findings = level.findings->outer) {
+        level.findings->over_limit = true;
         ud_fatal(&level, at, UD_CODE("limit"), "this is over the limit of %s", what);
         ud_help(&level, "make it smaller, or have the node fetch the bulk of it at boot");
     }

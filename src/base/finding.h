@@ -21,6 +21,8 @@ struct ud_findings {
     size_t errors;
     size_t warnings;
     struct ud_table allowed;
+    /* Some input is past a limit, so work whose only use is further findings can be left. */
+    bool over_limit;
     /* Counts findings, and keeps none but "limit" in `outer`. */
     bool quiet;
     struct ud_findings *outer;

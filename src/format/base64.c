@@ -34,50 +34,62 @@ void ud_base64_write_lines(struct ud_buf *out, ud_str bytes)
     }
 }
 
-static int digit_of(char c)
+/* Each digit's value plus one, as branches on random digits would be mispredicted. */
+#define SIX(c, n) [c] = (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6
+static const unsigned char values[256] = {
+    SIX('A', 0),  SIX('G', 6),  SIX('M', 12), SIX('S', 18), ['Y'] = 25, 26,           SIX('a', 26),
+    SIX('g', 32), SIX('m', 38), SIX('s', 44), ['y'] = 51,   52,         SIX('0', 52), ['6'] = 59,
+    60,           61,           62,           ['+'] = 63,   ['/'] = 64,
+};
+
+size_t ud_base64_skip_digits(ud_str text, size_t at)
 {
-    if (ud_is_alpha(c)) {
-        return c >= 'a' ? c - 'a' + 26 : c - 'A';
+    while (at < text.size && values[(unsigned char)text.data[at]]) {
+        at++;
     }
-    if (ud_is_digit(c)) {
-        return c - '0' + 52;
+    return at;
+}
+
+static bool count_digits(size_t *digits, ud_str text)
+{
+    size_t padding = 0;
+    *digits = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        size_t end = padding ? at : ud_base64_skip_digits(text, at);
+        *digits += end - at;
+        at = end;
+        char c = ud_str_at(text, at);
+        if (at < text.size && c != '=' && c != '\r' && c != '\n') {
+            return false;
+        }
+        padding += c == '=';
     }
-    return c == '+' ? 62 : c == '/' ? 63 : -1;
+    return padding <= 2 && (*digits + padding) % 4 == 0;
 }
 
 bool ud_base64_decode(ud_str *out, struct ud_arena *arena, ud_str text)
 {
     size_t digits = 0;
-    size_t padding = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.data[i];
-        if (c == '=') {
-            padding++;
-        } else if (digit_of(c) >= 0 && padding == 0) {
-            digits++;
-        } else if (c != '\r' && c != '\n') {
-            return false;
-        }
-    }
-    if (padding > 2 || (digits + padding) % 4 != 0) {
+    if (!count_digits(&digits, text)) {
         return false;
     }
     struct ud_buf bytes = {.arena = arena};
-    char *next = ud_buf_reserve(&bytes, digits / 4 * 3 + 2);
-    uint32_t group = 0;
-    unsigned bits = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        int digit = digit_of(text.data[i]);
-        if (digit < 0) {
-            continue;
+    char *next = ud_buf_reserve(&bytes, digits / 4 * 3 + 3);
+    size_t at = 0;
+    for (size_t done = 0; done < digits; done += 4) {
+        uint32_t group = 0;
+        for (size_t i = done; i < done + 4; i++) {
+            unsigned value = i < digits ? 0 : 1;
+            while (!value) {
+                value = values[(unsigned char)text.data[at++]];
+            }
+            group = group << 6 | (value - 1);
         }
-        group = (group & 0xFFFF) << 6 | (uint32_t)digit;
-        bits += 6;
-        if (bits >= 8) {
-            bits -= 8;
-            next[bytes.size++] = (char)(group >> bits & 0xFF);
-        }
+        *next++ = (char)(group >> 16);
+        *next++ = (char)(group >> 8 & 0xFF);
+        *next++ = (char)(group & 0xFF);
     }
+    bytes.size = digits * 3 / 4;
     *out = ud_buf_str(&bytes);
     return true;
 }

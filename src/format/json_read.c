@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "format/census.h"
 #include "format/placeholder.h"
 #include "format/scalar.h"
 
@@ -246,6 +247,11 @@ struct ud_tree *ud_json_read(struct ud_cx *cx, struct ud_source *source,
     if (invalid != UD_NOT_FOUND) {
         r.at = invalid;
         fail(&r, "a byte that is not UTF-8", "save the file as UTF-8");
+        return tree;
+    }
+    size_t excess = ud_json_census(r.text);
+    if (excess != UD_NOT_FOUND) {
+        ud_limit(cx, ud_at(source, excess), "1,000,000 nodes");
         return tree;
     }
     struct ud_node *root = read_value(&r, 0);

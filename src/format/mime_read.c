@@ -58,14 +58,20 @@ ud_str ud_mime_body(const struct ud_mime *entity)
 
 size_t ud_mime_find_dashes(ud_str text, size_t from, ud_str boundary)
 {
-    for (size_t at = from; (at = ud_str_find_char(text, at, '-')) != UD_NOT_FOUND;) {
-        size_t end = ud_mime_line_end(text, at);
-        ud_str line = ud_str_slice(text, at, end);
-        if ((at == 0 || ud_is_one_of(text.data[at - 1], "\r\n")) && ud_str_at(line, 1) == '-' &&
-            ud_str_equal(ud_str_slice(line, 2, 2 + boundary.size), boundary)) {
-            return at;
+    for (size_t at = from; at + 1 < text.size; at += 2) {
+        /* Of two dashes, one is at an odd distance from here. */
+        if (text.data[at + 1] != '-') {
+            continue;
         }
-        at = end;
+        size_t start = text.data[at] == '-' ? at : at + 1;
+        if (ud_str_at(text, start + 1) != '-' ||
+            (start > 0 && text.data[start - 1] != '\n' && text.data[start - 1] != '\r')) {
+            continue;
+        }
+        ud_str line = ud_str_slice(text, start + 2, ud_mime_line_end(text, start));
+        if (ud_str_equal(ud_str_slice(line, 0, boundary.size), boundary)) {
+            return start;
+        }
     }
     return UD_NOT_FOUND;
 }

@@ -3,6 +3,9 @@
 
 #include "base/utf8.h"
 
+/* Each line of a block takes a segment, which is larger than a short line itself. */
+enum { MOST_SEGMENTS = 512 * 1024 };
+
 static void mark(struct ud_arena *arena, struct ud_source *source, const struct ud_node *scalar,
                  size_t decoded, size_t raw)
 {
@@ -76,6 +79,12 @@ static void align(struct ud_arena *arena, struct ud_source *source, const struct
     for (size_t at = 0; at < text.size && from < raw.size;) {
         from = spelling_of(scalar, raw, from, at);
         mark(arena, source, scalar, at, from);
+        if (source->segments.count == MOST_SEGMENTS) {
+            /* The rest points here, so nothing tells any more which bytes hold a value. */
+            source->segments.items[MOST_SEGMENTS - 1].origin_size = 0;
+            source->secret = true;
+            return;
+        }
         char spelt = ud_str_at(raw, from);
         if (scalar->style == UD_STYLE_DOUBLE && spelt == '\\') {
             from += escape_size(raw, from);

@@ -15,9 +15,17 @@ struct collection {
     size_t depth;
 };
 
+struct repeat {
+    const struct ud_node *key;
+    const struct ud_node *first;
+    const struct collection *table; /* NULL unless `first` names one */
+};
+
 struct reader {
     struct ud_toml_cursor c;
     size_t nodes;
+    /* They are reported last, and not at all of a text that is over the limit. */
+    UD_VEC(struct repeat) repeats;
 };
 
 static struct collection *collection_of(struct ud_node *node)
@@ -72,14 +80,19 @@ static struct collection *add_collection(struct reader *r, struct collection *pa
     return made;
 }
 
-static void report_repeat(struct reader *r, const struct ud_node *key, const struct ud_entry *old)
+static void note_repeat(struct reader *r, const struct ud_node *key, const struct ud_entry *old)
 {
-    struct ud_cx *cx = r->c.cx;
     const struct collection *table = old->value->kind == UD_MAP ? collection_of(old->value) : NULL;
-    ud_error(cx, ud_node_place(key), UD_CODE("duplicate-key"),
+    UD_PUSH(r->c.cx->arena, r->repeats, (struct repeat){key, old->key, table});
+}
+
+static void report_repeat(struct ud_cx *cx, const struct repeat *repeat)
+{
+    const struct collection *table = repeat->table;
+    ud_error(cx, ud_node_place(repeat->key), UD_CODE("duplicate-key"),
              "the %s \"%s\" is already defined at %s, and TOML allows that once",
-             table ? "table" : "key", ud_key_show(cx, key),
-             ud_place_name(cx->arena, ud_node_place(old->key)));
+             table ? "table" : "key", ud_key_show(cx, repeat->key),
+             ud_place_name(cx->arena, ud_node_place(repeat->first)));
     if (!table) {
         ud_help(cx, "keep one of the two");
     } else if (table->made_by == BY_VALUE) {
@@ -168,7 +181,7 @@ static struct collection *pass_through(struct reader *r, struct collection *tabl
         return inner;
     }
     if (old) {
-        report_repeat(r, key, old);
+        note_repeat(r, key, old);
     }
     return inner && inner->node.kind == UD_MAP ? inner
                                                : add_collection(r, table, key, UD_MAP, made_by);
@@ -209,7 +222,7 @@ static bool read_pair(struct reader *r, struct collection *table)
     entry.end = entry.value->end;
     const struct ud_entry *old = ud_map_find(&table->node, entry.key->text);
     if (old) {
-        report_repeat(r, entry.key, old);
+        note_repeat(r, entry.key, old);
     }
     ud_map_put_entry(c->cx->arena, &table->node, entry);
     return true;
@@ -312,7 +325,7 @@ static struct collection *open_table(struct reader *r, struct collection *parent
         table->made_by = BY_HEADER;
         old->key = key;
     } else if (old) {
-        report_repeat(r, key, old);
+        note_repeat(r, key, old);
     }
     return table ? table : add_collection(r, parent, key, UD_MAP, BY_HEADER);
 }
@@ -324,7 +337,7 @@ static struct collection *open_item(struct reader *r, struct collection *parent,
     struct collection *list = old && old->value->kind == UD_LIST ? collection_of(old->value) : NULL;
     if (!list || list->made_by != BY_HEADER) {
         if (old) {
-            report_repeat(r, key, old);
+            note_repeat(r, key, old);
         }
         list = add_collection(r, parent, key, UD_LIST, BY_HEADER);
     }
@@ -389,6 +402,9 @@ struct ud_tree *ud_toml_read(struct ud_cx *cx, struct ud_source *source,
     struct collection *root = new_collection(&r, NULL, UD_MAP, BY_HEADER);
     r.c.at = ud_toml_sees(&r.c, UD_BOM) ? strlen(UD_BOM) : 0;
     tree->ok = root && read_lines(&r, root);
+    for (size_t i = 0; r.nodes <= UD_MAX_NODES && i < r.repeats.count; i++) {
+        report_repeat(cx, &r.repeats.items[i]);
+    }
     if (tree->ok) {
         root->node.end = (uint32_t)source->text.size;
         UD_PUSH(cx->arena, tree->documents, (struct ud_root){&root->node, 0});

@@ -39,9 +39,8 @@ static bool is_base64_digit(char c)
 
 size_t ud_base64_find_stray(ud_str text)
 {
-    for (size_t at = 0; at < text.size; at++) {
-        char c = text.data[at];
-        if (!is_base64_digit(c) && c != '=' && !ud_is_space(c)) {
+    for (size_t at = 0; (at = ud_base64_skip_digits(text, at)) < text.size; at++) {
+        if (text.data[at] != '=' && !ud_is_space(text.data[at])) {
             return at;
         }
     }

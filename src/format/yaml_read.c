@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "format/census.h"
 #include "format/placeholder.h"
 #include "format/scalar.h"
 #include "format/yaml_parts.h"
@@ -353,15 +354,20 @@ struct ud_tree *ud_yaml_read(struct ud_cx *cx, struct ud_source *source,
     struct reader r = {.cx = cx, .source = source, .options = options};
     r.ascii = ud_str_is_ascii(source->text);
     r.first = r.cursor_offset = ud_str_starts(source->text, UD_BOM) ? strlen(UD_BOM) : 0;
+    tree->syntax = UD_YAML;
+    ud_str text = ud_str_from(source->text, r.first);
+    yaml_mark_t excess = {.index = ud_yaml_census(cx->arena, text, options.dialect == UD_GO)};
+    if (excess.index != UD_NOT_FOUND) {
+        ud_limit(cx, ud_at(source, offset_of(&r, excess)), "1,000,000 nodes");
+        return tree;
+    }
     if (!yaml_parser_initialize(&r.parser)) {
         ud_arena_fail(cx->arena);
     }
     struct ud_cleanup cleanup;
     ud_cleanup_push(cx->arena, &cleanup, close_reader, &r);
-    ud_str text = ud_str_from(source->text, r.first);
     yaml_parser_set_input_string(&r.parser, (const unsigned char *)text.data, text.size);
     yaml_parser_set_encoding(&r.parser, YAML_UTF8_ENCODING);
-    tree->syntax = UD_YAML;
     tree->ok = read_stream(&r, tree);
     tree->documents.count = tree->ok ? tree->documents.count : 0;
     ud_cleanup_pop(cx->arena);

@@ -42,9 +42,10 @@ static bool is_printable(ud_str bytes)
 bool ud_is_base64_of_data(struct ud_arena *arena, ud_str text)
 {
     struct ud_buf digits = {.arena = arena};
-    size_t stray = ud_base64_find_stray(text);
-    for (size_t at = 0; at < text.size && at < stray && digits.size < SAMPLE; at++) {
-        if (!ud_is_space(text.data[at])) {
+    bool stray = false;
+    for (size_t at = 0; at < text.size && !stray && digits.size < SAMPLE; at++) {
+        stray = ud_base64_find_stray(ud_str_slice(text, at, at + 1)) != UD_NOT_FOUND;
+        if (!stray && !ud_is_space(text.data[at])) {
             ud_buf_putc(&digits, text.data[at]);
         }
     }
@@ -56,7 +57,7 @@ bool ud_is_base64_of_data(struct ud_arena *arena, ud_str text)
     if (ud_is_gzip(start) || ud_str_starts(start, "#!/") || ud_str_starts(start, "#cloud")) {
         return true;
     }
-    return digits.size >= (stray == UD_NOT_FOUND ? SHORTEST : SAMPLE / 2) &&
+    return digits.size >= (stray ? SAMPLE / 2 : SHORTEST) &&
            is_printable(ud_text_decode(arena, start));
 }
 

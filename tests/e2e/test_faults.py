@@ -27,7 +27,7 @@ FILES = {
     "a.toml": "[settings]\nmotd = '<ud:v>'\n",
     "a.ps1": "Write-Host <ud:v>\n",
     "image": b"GIF89a\1\0\1\0\0\0\0",
-    "stdin": json.dumps({"v": "2", "ud:values": "{}", "ud:manifest": "pre: [{file: a.sh}]"}),
+    "stdin": json.dumps({"v": "2" * 99, "ud:values": "{}", "ud:manifest": "pre: [{file: a.sh}]"}),
     "out/a": SCRIPT,
     "out/c": "old\n",
     "out/udcompose.yaml": "old\n",
