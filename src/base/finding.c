@@ -16,7 +16,8 @@ struct draft {
 
 struct ud_cx ud_cx_quiet(const struct ud_cx *cx, struct ud_findings *counts)
 {
-    *counts = (struct ud_findings){.quiet = true, .outer = cx->findings};
+    *counts = (struct ud_findings){
+        .quiet = true, .outer = cx->findings, .over_limit = cx->findings->over_limit};
     return (struct ud_cx){cx->arena, counts};
 }
 

@@ -95,15 +95,20 @@ struct ud_position ud_place_position(struct ud_arena *arena, struct ud_place pla
     }
     if (!source->checkpoints) {
         size_t count = source->text.size / STRIDE + 1;
-        struct ud_checkpoint *points = UD_NEW_ARRAY(arena, struct ud_checkpoint, count);
-        points[0] = (struct ud_checkpoint){1, 1};
-        for (size_t i = 1; i < count; i++) {
-            points[i] =
-                advance(points[i - 1], ud_str_slice(source->text, (i - 1) * STRIDE, i * STRIDE));
-        }
-        source->checkpoints = points;
+        source->checkpoints = UD_NEW_ARRAY(arena, struct ud_checkpoint, count);
+        source->checkpoints[0] = (struct ud_checkpoint){1, 1};
     }
     size_t offset = place.offset < source->text.size ? place.offset : source->text.size;
+    /* They are worked out only as far as a finding needs them. */
+    struct ud_checkpoint *points = source->checkpoints;
+    size_t known = offset / STRIDE;
+    while (points[known].line == 0) {
+        known--;
+    }
+    for (; known < offset / STRIDE; known++) {
+        points[known + 1] = advance(
+            points[known], ud_str_slice(source->text, known * STRIDE, (known + 1) * STRIDE));
+    }
     struct ud_checkpoint point =
         advance(source->checkpoints[offset / STRIDE],
                 ud_str_slice(source->text, offset - offset % STRIDE, offset));

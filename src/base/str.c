@@ -58,7 +58,9 @@ size_t ud_str_find(ud_str text, size_t from, const char *needle)
 {
     ud_str wanted = ud_str_of(needle);
     size_t at = ud_str_find_char(text, from, needle[0]);
-    while (at != UD_NOT_FOUND && !ud_str_equal(ud_str_slice(text, at, at + wanted.size), wanted)) {
+    while (at != UD_NOT_FOUND &&
+           ((wanted.size > 1 && ud_str_at(text, at + 1) != needle[1]) ||
+            !ud_str_equal(ud_str_slice(text, at, at + wanted.size), wanted))) {
         at = ud_str_find_char(text, at + 1, needle[0]);
     }
     return at;

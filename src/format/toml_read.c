@@ -393,6 +393,10 @@ struct ud_tree *ud_toml_read(struct ud_cx *cx, struct ud_source *source,
     struct ud_tree *tree = UD_NEW(cx->arena, struct ud_tree);
     struct reader r = {.c = {.cx = cx, .source = source, .options = options, .text = source->text}};
     tree->syntax = UD_TOML;
+    /* containerd's TOML is read for its rules and again for the merge; one refusal is enough. */
+    if (cx->findings->over_limit && source->text.size > UD_MAX_NODES) {
+        return tree;
+    }
     size_t invalid = ud_utf8_find_invalid(source->text);
     if (invalid != UD_NOT_FOUND) {
         r.c.at = invalid;
