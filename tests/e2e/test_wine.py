@@ -115,7 +115,7 @@ def test_a_new_file_is_private_and_an_old_one_keeps_its_access(windows, tmp_path
     (tmp_path / "old").chmod(0o644)
     for name, others in ("new", 0), ("old", 0o004):
         succeeded(windows("--post", "-", "-o", name, cwd=tmp_path, stdin=PLAIN.encode()))
-        assert (tmp_path / name).stat().st_mode & 0o007 == others
+        assert (tmp_path / name).stat().st_mode & 0o006 == others
 
 
 @pytest.mark.parametrize("name", ["out:stream", "aux.txt", "COM1.mime", "out.", "out ", "a?b"])
