@@ -99,3 +99,17 @@ size_t ud_yaml_census(struct ud_arena *arena, ud_str text, bool first_document_o
     yaml_parser_delete(&parser);
     return at;
 }
+
+size_t ud_yaml_find_excess_directive(ud_str text)
+{
+    enum { MOST_DIRECTIVES = 1000 };
+    size_t count = 0;
+    for (size_t at = 0; (at = ud_str_find(text, at, "%TAG")) != UD_NOT_FOUND; at++) {
+        /* The last bytes of YAML's five line breaks. */
+        count += at == 0 || ud_is_one_of(text.data[at - 1], "\n\r\x85\xA8\xA9");
+        if (count > MOST_DIRECTIVES) {
+            return at;
+        }
+    }
+    return UD_NOT_FOUND;
+}

@@ -12,4 +12,8 @@ size_t ud_json_census(ud_str text);
 /* An alias counts as one node. The offset is in characters, as libyaml's marks are. */
 size_t ud_yaml_census(struct ud_arena *arena, ud_str text, bool first_document_only);
 
+/* libyaml compares each %TAG directive with all before it. The offset of the 1,001st, or
+ * UD_NOT_FOUND. */
+size_t ud_yaml_find_excess_directive(ud_str text);
+
 #endif

@@ -340,6 +340,20 @@ static bool read_stream(struct reader *r, struct ud_tree *tree)
     return false;
 }
 
+static bool is_within_limits(struct reader *r, ud_str text)
+{
+    size_t directive = ud_yaml_find_excess_directive(text);
+    if (directive != UD_NOT_FOUND) {
+        ud_limit(r->cx, ud_at(r->source, r->first + directive), "1,000 %TAG directives");
+        return false;
+    }
+    yaml_mark_t node = {.index = ud_yaml_census(r->cx->arena, text, r->options.dialect == UD_GO)};
+    if (node.index != UD_NOT_FOUND) {
+        ud_limit(r->cx, ud_at(r->source, offset_of(r, node)), "1,000,000 nodes");
+    }
+    return node.index == UD_NOT_FOUND;
+}
+
 static void close_reader(void *data)
 {
     struct reader *r = data;
@@ -356,9 +370,7 @@ struct ud_tree *ud_yaml_read(struct ud_cx *cx, struct ud_source *source,
     r.first = r.cursor_offset = ud_str_starts(source->text, UD_BOM) ? strlen(UD_BOM) : 0;
     tree->syntax = UD_YAML;
     ud_str text = ud_str_from(source->text, r.first);
-    yaml_mark_t excess = {.index = ud_yaml_census(cx->arena, text, options.dialect == UD_GO)};
-    if (excess.index != UD_NOT_FOUND) {
-        ud_limit(cx, ud_at(source, offset_of(&r, excess)), "1,000,000 nodes");
+    if (!is_within_limits(&r, text)) {
         return tree;
     }
     if (!yaml_parser_initialize(&r.parser)) {

@@ -100,6 +100,7 @@ CASES = {
         lambda x, _: base64.b64encode(x), filled(SCRIPT, b"#", size=4_900_000), 9)),
     "layers: 64 MiB of MIME": ("check input", lambda: nested(
         lambda x, i: multipart([x], b"B%d" % i), filled(b"\n", b"-\n", size=MOST - 2000), 9)),
+    "directives: YAML": (PART, lambda: numbered(CLOUD, b"%%TAG !a%d! a\n")),
     "nodes: aliases": (PART, lambda: aliases(NODE)),
     "nodes: aliases in values": ("--values input", lambda: aliases(b"")),
     "nodes: merge keys": (PART, lambda: merge_keys(CLOUD)),

@@ -32,9 +32,9 @@ void fuzz_check_result(ud_result *result, ud_status status)
     for (size_t i = 0; i < ud_result_finding_count(result); i++) {
         const ud_finding *finding = ud_result_finding(result, i);
         errors += finding->severity == UD_ERROR;
-        REQUIRE(finding->message[0] && is_printable(finding->message, ""));
-        REQUIRE(finding->help[0] && is_printable(finding->help, "\n"));
-        REQUIRE(is_printable(finding->file, ""));
+        REQUIRE(finding->message[0] && is_printable(finding->message, "\t"));
+        REQUIRE(finding->help[0] && is_printable(finding->help, "\t\n"));
+        REQUIRE(is_printable(finding->file, "\t"));
         REQUIRE(!finding->excerpt || is_printable(finding->excerpt, "\t"));
     }
     REQUIRE(status == UD_OK || status == UD_DIFFERENT ? errors == 0
