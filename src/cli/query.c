@@ -1,12 +1,13 @@
 /* Reading the query. Terraform prints our errors as they are, so none quotes its text. */
 #include "terraform.h"
 
+#include "json_memory.h"
 #include "print.h"
 
 #include <jansson.h>
 #include <string.h>
 
-enum { LONGEST_KEY = 64 };
+enum { LONGEST_KEY = 64, MOST_NODES = 1000000 };
 
 #define refuse(help, ...) cli_fail(UD_INVALID, "bad-query", help, __VA_ARGS__)
 
@@ -89,23 +90,42 @@ static ud_status apply_query(struct cli_args *args, enum cli_operation *operatio
     return status;
 }
 
+/* jansson has no such limit, and takes some hundred bytes for each node. */
+static bool has_too_many_nodes(const char *json, size_t size)
+{
+    size_t nodes = 0;
+    bool quoted = false;
+    for (size_t at = 0; size > MOST_NODES && at < size && nodes <= MOST_NODES; at++) {
+        char c = json[at];
+        nodes += !quoted && (c == ',' || c == ':' || c == '[' || c == '{');
+        quoted ^= c == '"';
+        at += c == '\\';
+    }
+    return nodes > MOST_NODES;
+}
+
 ud_status cli_query_apply(struct cli_args *args, enum cli_operation *operation, const char *query,
                           size_t size)
 {
     /* PowerShell puts a BOM before what it pipes. */
     size_t bom = size >= 3 && memcmp(query, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    if (has_too_many_nodes(query, size)) {
+        return cli_fail(UD_INVALID, "limit", "make it smaller",
+                        "the query is over the limit of 1,000,000 nodes");
+    }
+    cli_json_watch();
     json_error_t error;
     json_t *parsed = json_loadb(query + bom, size - bom,
                                 JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
     const char *help = "run this as the program of data \"external\", or pipe in {}";
     ud_status status = UD_OK;
     *operation = CLI_RENDER;
-    if (json_is_object(parsed)) {
+    if (cli_json_starved()) {
+        status = UD_NO_MEMORY;
+    } else if (json_is_object(parsed)) {
         status = apply_query(args, operation, parsed);
     } else if (parsed) {
         status = json_is_null(parsed) ? UD_OK : refuse(help, "the query is not a JSON object");
-    } else if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory) {
-        status = UD_NO_MEMORY;
     } else if (json_error_code(&error) == json_error_stack_overflow) {
         status = refuse(help, "the query is over the limit of nesting: it is one flat object");
     } else {

@@ -1,5 +1,7 @@
 #include "print.h"
 
+#include "json_memory.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +46,7 @@ static json_t *result_of(const ud_finding *finding)
 
 ud_status cli_print_sarif(const ud_result *result)
 {
+    cli_json_watch();
     json_t *results = json_array();
     json_t *rules = json_array();
     json_t *seen = json_object();
@@ -60,8 +63,8 @@ ud_status cli_print_sarif(const ud_result *result)
                             "runs", "tool", "driver", "name", "udcompose", "version", ud_version(),
                             "rules", rules, "columnKind", "unicodeCodePoints", "results", results);
     char *text = failed ? NULL : json_dumps(log, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    ud_status status = text ? UD_OK : UD_NO_MEMORY;
-    if (text) {
+    ud_status status = text && !cli_json_starved() ? UD_OK : UD_NO_MEMORY;
+    if (status == UD_OK) {
         puts(text);
     }
     free(text);

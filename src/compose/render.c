@@ -188,7 +188,8 @@ static void render_layout(ud_result *result, const void *arguments)
         return;
     }
     /* MIME can be framed whatever its parts hold, so its size is judged in the same run. */
-    bool frames = !ud_failed(cx) || ud_target_is_mime(plan.spec.target);
+    bool frames =
+        !ud_failed(cx) || (ud_target_is_mime(plan.spec.target) && !cx->findings->over_limit);
     bool compressed = false;
     for (size_t i = 0; frames && i < result->outputs.count; i++) {
         struct ud_output *output = &result->outputs.items[i];
