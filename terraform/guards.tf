@@ -15,6 +15,15 @@ locals {
   taken        = [for name in jsondecode(data.external.plan.result.values) : split(".", name)[0]]
   missing      = [for name in jsondecode(data.external.plan.result.required) : name if !contains(local.given, split(".", name)[0])]
   unused       = setsubtract(local.given, local.taken)
+
+  # The plan does not say whose part takes a value, so this holds only while all parts are shared.
+  marked_lacking = flatten([
+    for group, own in local.group_values : [
+      for name in jsondecode(data.external.plan.result.required) : "${name} in the group \"${group}\""
+      if contains(local.group_names, split(".", name)[0]) && !contains(concat(keys(var.values), keys(own)), split(".", name)[0])
+    ] if length(local.groups_with_parts) == 0
+  ])
+  lacking = try(nonsensitive(jsonencode(local.marked_lacking)), jsonencode(local.marked_lacking))
 }
 
 output "program_version" {
@@ -32,6 +41,21 @@ output "program_version" {
       "The parts take values that are not given: ${join(", ", local.missing)} [missing-value]\n",
       length(local.unused) > 0 ? "help: did you mean ${join(" or ", local.unused)}, which no part takes?" : "help: add them to `values`, or add |optional to their placeholders",
     ])
+  }
+
+  precondition {
+    condition     = local.lacking == "[]"
+    error_message = "The parts take values that are not given: ${join(", ", jsondecode(local.lacking))} [missing-value]"
+  }
+
+  # The endpoint is unknown at the first plan, so the command would say this only once the cluster exists.
+  precondition {
+    condition = (
+      !var.enable_bootstrap_user_data || local.target != "al2023" || local.settings.via != "self" ||
+      contains(var.allow, "incomplete-cluster") || strcontains(jsonencode([local.slots, local.group_slots]), "cidr") ||
+      (var.cluster_service_cidr != null && var.cluster_service_cidr != "")
+    )
+    error_message = "nodeadm stops without the service CIDR: set cluster_service_cidr [incomplete-cluster]"
   }
 
   precondition {

@@ -9,7 +9,7 @@ locals {
 
   part_keys = { content_type = "type", filename = "name" }
   slot_keys = { cloudinit_pre_nodeadm = "pre", cloudinit_post_nodeadm = "post" }
-  groups    = merge(var.groups)
+  groups    = { for name, group in merge(var.groups) : name => merge(group) }
 
   # terraform-aws-eks pastes these texts into one of its own, which supplies their first line.
   fragments = {
@@ -69,7 +69,7 @@ locals {
             ])
           },
         )
-      ] if input != "values"
+      ] if input == "values" ? false : parts != null
     }
   }
 

@@ -97,7 +97,7 @@ variable "groups" {
 
   validation {
     condition = alltrue([
-      for group in values(merge(var.groups)) : length(setsubtract(keys(group), [
+      for group in values(merge(var.groups)) : length(setsubtract(keys(merge(group)), [
         "values", "cloudinit_pre_nodeadm", "cloudinit_post_nodeadm", "pre", "node_config", "post"
       ])) == 0
     ])

@@ -116,12 +116,16 @@ def test_mistakes_show_at_plan_beside_an_unknown_part(engine, tmp_path):
         + module("listed", f"cloudinit_post_nodeadm = [{late}, {{ content = {TYPO} }}]")
         + module("grouped", f"cloudinit_pre_nodeadm = [{late}]\n"
                             f"groups = {{ a = {{ post = [{{ content = {TYPO} }}] }} }}")
+        + module("no_cidr", BOOTSTRAP.replace('"172.20.0.0/16"', "null"))
+        + module("lacking", r'''cloudinit_pre_nodeadm = [{ content = "#!/bin/sh\necho <ud:v>" }]
+                                groups = { a = { values = { v = random_id.late.hex }, post = null }, b = null }''')
         + module("misnamed", r'''cloudinit_pre_nodeadm = [{ content = "#!/bin/sh\necho <ud:token>" }]
                                  values = { tokn = random_password.token.result }''')})
     text = space.refuses("plan")
     assert 'cloudinit_post_nodeadm[1]:5:5: error: spec.kubelet has no field "flag"' in flat(text)
     assert 'groups["a"].post[0]:5:5: error:' in flat(text)
     assert "        flag: []\n        ^\n" in text.replace("│ ", "")
+    assert "set cluster_service_cidr" in flat(text) and 'v in the group "b"' in flat(text)
     assert "not given: token [missing-value] help: did you mean tokn" in flat(text)
 
 
