@@ -160,7 +160,7 @@ UD_API void ud_result_free(ud_result *result);
 typedef enum { UD_WARNING = 0, UD_ERROR = 1 } ud_severity;
 
 /* Only the library makes these, so later releases may add members at the end. Every text is
- * valid UTF-8 without control characters, and none holds a value. */
+ * valid UTF-8 without control characters but tab, and none holds a value. */
 typedef struct {
     ud_severity severity;
     const char *code;

@@ -59,6 +59,24 @@ static void check_typed_filters(const struct finder *f, const struct ud_form *in
     }
 }
 
+/* An alias would lose its anchor, or silently find an earlier one of that name. */
+static void check_removable(const struct finder *f, const struct ud_site *site)
+{
+    if (!site->entry || !(site->whole->filters & UD_FILTER_OPTIONAL) ||
+        f->form->syntax != UD_YAML) {
+        return;
+    }
+    const struct ud_entry *entry = site->entry;
+    ud_str before = ud_str_slice(f->form->source->text, entry->key ? entry->key->end : entry->start,
+                                 site->node->start);
+    bool explicit_key = entry->key && !site->flow && ud_str_starts(before, "\n");
+    if (explicit_key || ud_str_contains(before, "&")) {
+        ud_fatal(f->cx, ud_node_place(site->node), UD_CODE("bad-placeholder"),
+                 "an optional placeholder cannot remove an entry with an anchor or a \"?\" key");
+        ud_help(f->cx, "write it as \"key: <ud:NAME|optional>\", in each place that needs it");
+    }
+}
+
 static void add_site(struct finder *f, struct ud_site site)
 {
     struct ud_source *text = ud_node_source(f->cx->arena, site.node);
@@ -73,6 +91,7 @@ static void add_site(struct finder *f, struct ud_site site)
     if (first && first->form == UD_PLACEHOLDER_VALUE && first->start == 0 &&
         first->end == text->text.size) {
         site.whole = first;
+        check_removable(f, &site);
     } else if (language == &ud_language_text) {
         check_typed_filters(f, site.inner);
     }
@@ -142,7 +161,6 @@ static struct ud_form *form_of_tree(struct finder finder, struct ud_source *sour
                                     const struct ud_tree *tree)
 {
     struct ud_form *form = finder.form = UD_NEW(finder.cx->arena, struct ud_form);
-    size_t errors = finder.cx->findings->errors;
     form->source = source;
     form->syntax = tree->syntax;
     for (size_t i = 0; i < tree->documents.count; i++) {
@@ -156,7 +174,6 @@ static struct ud_form *form_of_tree(struct finder finder, struct ud_source *sour
     if (form->sites.count > 1) {
         qsort(form->sites.items, form->sites.count, sizeof(struct ud_site), by_position);
     }
-    form->broken = finder.cx->findings->errors > errors;
     return form;
 }
 
@@ -166,6 +183,7 @@ static void note_commands(struct finder *f, const struct ud_node *list)
         return;
     }
     ud_table_add(f->cx->arena, &f->commands, identity_of(list));
+    ud_check_joined_commands(f->cx, list);
     for (size_t i = 0; i < list->count; i++) {
         if (list->entries[i].value->pending) {
             ud_table_add(f->cx->arena, &f->commands, identity_of(list->entries[i].value));
@@ -174,19 +192,18 @@ static void note_commands(struct finder *f, const struct ud_node *list)
 }
 
 /* An archive's entries are parts of their own, in scalars that we would fill as plain text. */
-static void refuse_unfiltered(struct ud_cx *cx, struct ud_form *form)
+static void refuse_unfiltered(struct ud_cx *cx, const struct ud_form *form)
 {
-    size_t errors = cx->findings->errors;
     for (size_t i = 0; i < form->sites.count; i++) {
         ud_language_other.find(cx, form->sites.items[i].inner->source);
     }
-    form->broken |= cx->findings->errors > errors;
 }
 
 static struct ud_form *form_of_parsed(struct ud_cx *cx, struct ud_needs *needs,
                                       const struct ud_part *part)
 {
     struct finder finder = {.cx = cx, .needs = needs};
+    size_t errors = cx->findings->errors;
     if (part->kind == UD_KIND_CLOUD_CONFIG) {
         note_commands(&finder, ud_map_get(ud_part_map(part), "runcmd"));
         note_commands(&finder, ud_map_get(ud_part_map(part), "bootcmd"));
@@ -197,6 +214,7 @@ static struct ud_form *form_of_parsed(struct ud_cx *cx, struct ud_needs *needs,
     if (part->kind == UD_KIND_ARCHIVE || part->kind == UD_KIND_JSONP) {
         refuse_unfiltered(cx, form);
     }
+    form->broken = cx->findings->errors > errors;
     return form->sites.count || form->broken ? form : NULL;
 }
 
@@ -233,6 +251,9 @@ static const struct ud_language *language_of(const struct ud_part *part)
     }
     if (part->kind == UD_KIND_POWERSHELL) {
         return &ud_language_powershell;
+    }
+    if (part->kind == UD_KIND_JINJA) {
+        return &ud_language_jinja;
     }
     return part->kind == UD_KIND_PLAIN ? &ud_language_text : &ud_language_other;
 }

@@ -49,6 +49,9 @@ struct ud_source *ud_form_fill(struct ud_cx *cx, const struct ud_form *form,
 /* Its text less all that a value could take away: no filling is shorter. */
 ud_str ud_form_least(struct ud_arena *arena, const struct ud_form *form);
 
+/* For ud_form_of_part(): refuses a placeholder that another item of the list would put in quotes.
+ */
+void ud_check_joined_commands(struct ud_cx *cx, const struct ud_node *list);
 /* For ud_form_fill(). */
 struct ud_source *ud_form_fill_tree(struct ud_cx *cx, const struct ud_form *form,
                                     const struct ud_scope *scope);

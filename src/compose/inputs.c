@@ -15,12 +15,13 @@ static void point_at(struct ud_node *node, struct ud_source *source)
 }
 
 struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
-                               const struct ud_node *inputs, bool secret, bool *waits)
+                               const struct ud_node *inputs, const struct ud_part_spec *part,
+                               bool *waits)
 {
     struct ud_node *copy = ud_node_copy(cx->arena, inputs);
     bool ok = true;
     for (size_t i = 0; i < copy->count; i++) {
-        struct ud_node *value = ud_inputs_plan(cx, needs, copy->entries[i].value, secret, waits);
+        struct ud_node *value = ud_inputs_plan(cx, needs, copy->entries[i].value, part, waits);
         copy->entries[i].value = value;
         ok &= value != NULL;
     }
@@ -29,9 +30,9 @@ struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
     }
     ud_values_keep_spelling(copy);
     point_at(copy, ud_node_source(cx->arena, inputs));
-    copy->source->secret = secret;
+    copy->source->secret = part->sensitive;
     copy->style = UD_STYLE_PLAIN;
-    if (ud_str_contains(copy->text, UD_PLACEHOLDER_OPEN)) {
+    if (!part->literal && ud_str_contains(copy->text, UD_PLACEHOLDER_OPEN)) {
         copy->pending = (uint8_t)ud_pending_of(copy->text);
         *waits = true;
         ok = !form_of(cx, needs, copy)->broken;

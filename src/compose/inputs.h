@@ -3,11 +3,13 @@
 #define UD_COMPOSE_INPUTS_H
 
 #include "compose/form.h"
+#include "compose/spec.h"
 
-/* A copy in which what waits for a value is pending; NULL after a finding. Findings never show
- * the text of `secret` ones. `*waits` is set if any input must be filled. */
+/* A copy in which what waits for a value is pending; NULL after a finding. `part` says whether
+ * they are sensitive or literal. `*waits` is set if any input must be filled. */
 struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
-                               const struct ud_node *inputs, bool secret, bool *waits);
+                               const struct ud_node *inputs, const struct ud_part_spec *part,
+                               bool *waits);
 /* Planned inputs with their values filled in, less those that are optional and absent. NULL after
  * a finding. */
 struct ud_node *ud_inputs_fill(struct ud_cx *cx, struct ud_node *planned,

@@ -59,10 +59,22 @@ static struct ud_given given(const struct reader *r, const struct ud_node *map, 
 static void hide_scalars(struct ud_arena *arena, const struct ud_node *node)
 {
     if (node && node->count == 0) {
-        UD_PUSH(arena, node->source->hidden, (struct ud_span){node->start, node->end});
+        UD_PUSH(arena, node->source->hidden,
+                (struct ud_span){node->start - (node->start > 0), node->end});
     }
     for (size_t i = 0; i < count_of(node); i++) {
         hide_scalars(arena, node->entries[i].value);
+    }
+}
+
+/* What is not named is hidden, so that a misspelt key gives nothing away. */
+static void hide_all_but(struct ud_arena *arena, const struct ud_node *map, const char *keys)
+{
+    for (size_t i = 0; i < map->count; i++) {
+        const struct ud_entry *entry = &map->entries[i];
+        if (!entry->key || !ud_str_in(entry->key->text, keys)) {
+            hide_scalars(arena, entry->value);
+        }
     }
 }
 
@@ -73,8 +85,8 @@ static void hide_sensitive_parts(struct ud_arena *arena, const struct ud_node *o
         for (size_t i = 0; i < count_of(list); i++) {
             const struct ud_node *part = list->entries[i].value;
             if (all || is_on(part, "sensitive")) {
-                hide_scalars(arena, ud_map_get(part, "content"));
-                hide_scalars(arena, ud_map_get(part, "with"));
+                hide_all_but(arena, part,
+                             "file|value|template|type|name|merge_type|label|sensitive|literal");
             }
         }
     }
@@ -87,23 +99,26 @@ static int by_start(const void *left, const void *right)
     return (a->start > b->start) - (a->start < b->start);
 }
 
-/* All of a group but its slots is hidden, so that a misspelt "values" gives nothing away. */
 static void hide_secrets(struct ud_arena *arena, const struct ud_node *root)
 {
     const struct ud_node *name = field(root, "target", UD_STRING);
     const struct ud_target *target = name ? ud_target_named(name->text) : NULL;
     const struct ud_node *groups = ud_map_get(root, "groups");
     hide_sensitive_parts(arena, root, target && target->sensitive);
-    hide_scalars(arena, ud_map_get(root, "values"));
+    for (size_t i = 0; i < root->count; i++) {
+        const struct ud_field *row = ud_manifest_schema.fields;
+        while (row->key && !ud_str_is(root->entries[i].key->text, row->key)) {
+            row++;
+        }
+        /* It may be "groups" or a slot, misspelt. */
+        if (!row->key && root->entries[i].value->count > 0) {
+            hide_scalars(arena, root->entries[i].value);
+        }
+    }
     for (size_t i = 0; i < count_of(groups); i++) {
         const struct ud_node *group = groups->entries[i].value;
         hide_sensitive_parts(arena, group, target && target->sensitive);
-        for (size_t k = 0; k < group->count; k++) {
-            const struct ud_entry *entry = &group->entries[k];
-            if (!entry->key || !ud_str_in(entry->key->text, "pre|node_config|post")) {
-                hide_scalars(arena, entry->value);
-            }
-        }
+        hide_all_but(arena, group, "pre|node_config|post");
     }
     struct ud_source *source = root->source;
     if (source->hidden.count > 1) {
@@ -293,6 +308,7 @@ bool ud_manifest_read(struct ud_cx *cx, struct ud_spec *spec, const ud_input *in
         ud_help(cx, "write at least \"version: 1\"");
     }
     hide_secrets(cx->arena, root);
+    ud_values_check_tags(cx, root);
     ud_schema_check(cx, &ud_manifest_schema, root, NULL);
 
     spec->at = ud_at(source, UD_NOT_FOUND);

@@ -112,7 +112,7 @@ struct ud_planned *ud_plan_generated(struct ud_cx *cx, struct ud_spec *spec)
     struct ud_planned *planned = UD_NEW(cx->arena, struct ud_planned);
     struct ud_part_spec part = {.slot = UD_SLOT_NODE_CONFIG, .origin = UD_FROM_TEMPLATE};
     struct ud_needs takes = {0};
-    planned->inputs = ud_inputs_plan(cx, &planned->needs, spec->cluster, false, &planned->waits);
+    planned->inputs = ud_inputs_plan(cx, &planned->needs, spec->cluster, &part, &planned->waits);
     struct ud_node *inputs = planned->inputs ? generate(cx, spec, planned->inputs) : NULL;
     if (inputs && open_template(cx, planned, &takes, spec->target, &part, template)) {
         planned->part->generated = true;
@@ -140,7 +140,7 @@ static bool check_with(struct ud_cx *cx, const struct ud_part_spec *part,
     size_t errors = cx->findings->errors;
     for (size_t i = 0; i < with->count; i++) {
         const struct ud_node *key = with->entries[i].key;
-        if (!ud_table_has(&takes->roots, key->text)) {
+        if (!ud_table_has(&takes->reached, key->text)) {
             ud_fatal(cx, ud_node_place(key), UD_CODE("unknown-field"),
                      "the template %s has no input \"%s\"", part->from.text, ud_key_show(cx, key));
             ud_help_choose(cx, key, key->text, names_of(cx->arena, takes));
@@ -194,7 +194,7 @@ struct ud_planned *ud_plan_ready_made(struct ud_cx *cx, const struct ud_spec *sp
         ud_map_set(cx->arena, with, "bootstrap_args", arguments);
     }
     bool fits = check_with(cx, part, with, &takes);
-    planned->inputs = ud_inputs_plan(cx, &planned->needs, with, part->sensitive, &planned->waits);
+    planned->inputs = ud_inputs_plan(cx, &planned->needs, with, part, &planned->waits);
     return fits && planned->inputs ? expand_at_plan(cx, planned, planned->inputs) : NULL;
 }
 

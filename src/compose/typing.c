@@ -80,6 +80,12 @@ static bool check_header(struct ud_cx *cx, const char *text, bool (*fits)(ud_str
     return false;
 }
 
+/* Readers trim a name. */
+static bool is_part_name(ud_str text)
+{
+    return ud_mime_is_name(text) && ud_str_trim(text).size == text.size;
+}
+
 static bool check_headers(struct ud_cx *cx, const struct ud_part_spec *part,
                           struct ud_source *source)
 {
@@ -87,8 +93,9 @@ static bool check_headers(struct ud_cx *cx, const struct ud_part_spec *part,
         check_header(cx, part->type.text, ud_mime_is_type, place_of(&part->type, source), "type",
                      "write TYPE/SUBTYPE on one line, and any parameter once, as "
                      "; NAME=VALUE");
-    bool name = check_header(cx, part->name.text, ud_mime_is_name, place_of(&part->name, source),
-                             "name", "use printable ASCII without quotes or backslashes");
+    bool name =
+        check_header(cx, part->name.text, is_part_name, place_of(&part->name, source), "name",
+                     "use printable ASCII without quotes, backslashes or outer spaces");
     bool merge = check_header(cx, part->merge_type.text, ud_mime_is_header_text,
                               place_of(&part->merge_type, source), "merge type",
                               "write it on one line, in printable ASCII");

@@ -23,6 +23,23 @@ void ud_values_keep_spelling(struct ud_node *node)
     }
 }
 
+bool ud_values_check_tags(struct ud_cx *cx, const struct ud_node *node)
+{
+    ud_str tag = ud_str_of(node->tag);
+    bool ok = !node->tag || (ud_str_starts(tag, "tag:yaml.org,2002:") &&
+                             ud_str_in(ud_str_from(tag, strlen("tag:yaml.org,2002:")),
+                                       "str|int|float|bool|null|map|seq"));
+    if (!ok) {
+        ud_fatal(cx, ud_node_place(node), UD_CODE("syntax"),
+                 "YAML takes the word with a ! here for a tag, and would drop it");
+        ud_help(cx, "put text that starts with ! in quotes");
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        ok &= node->entries[i].alias || ud_values_check_tags(cx, node->entries[i].value);
+    }
+    return ok;
+}
+
 /* Every map in `into` is a new one, so `from` and what it shares by alias never change. */
 static void merge_into(struct ud_arena *arena, struct ud_node *into, const struct ud_node *from)
 {
@@ -80,7 +97,7 @@ static struct ud_node *load_one(struct ud_cx *cx, const struct ud_added_value *a
     source = ud_text_read(cx, source);
     struct ud_node *map = source ? ud_data_read_map(cx, source, "the values file") : NULL;
     ud_values_keep_spelling(map);
-    return map;
+    return map && ud_values_check_tags(cx, map) ? map : NULL;
 }
 
 struct ud_node *ud_values_load(struct ud_cx *cx, const ud_values *values)
@@ -185,7 +202,10 @@ void ud_needs_add(struct ud_arena *arena, struct ud_needs *needs, ud_str name, b
 {
     if (ud_table_add(arena, &needs->known, name)) {
         UD_PUSH(arena, needs->names, name);
-        ud_table_add(arena, &needs->roots, ud_str_slice(name, 0, ud_str_find_char(name, 0, '.')));
+        for (size_t dot = 0, depth = 0; dot != UD_NOT_FOUND && depth < UD_MAX_DEPTH; depth++) {
+            dot = ud_str_find_char(name, dot + 1, '.');
+            ud_table_add(arena, &needs->reached, ud_str_slice(name, 0, dot));
+        }
     }
     if (!optional) {
         ud_table_add(arena, &needs->required, name);
@@ -209,28 +229,60 @@ static void offer_needs(struct ud_guess *guess, const struct ud_needs *needs)
     }
 }
 
+struct takers {
+    const struct ud_needs *shared;
+    const struct ud_needs *own; /* may be NULL */
+};
+
+/* A map in a file often has more than a layout takes, so there only a near miss is reported. */
+static void report_unused(struct ud_cx *cx, struct takers takers, const struct ud_node *key,
+                          ud_str name)
+{
+    struct ud_guess guess = {.word = name};
+    bool written = key->source->text.size > 0;
+    bool nested = name.size > key->text.size;
+    if (cx->findings->warnings < FINDINGS_WITH_SUGGESTIONS &&
+        (!nested || takers.shared->names.count < FINDINGS_WITH_SUGGESTIONS)) {
+        offer_needs(&guess, takers.shared);
+        offer_needs(&guess, takers.own);
+    }
+    if (nested && written && !(guess.best.data && guess.distance < 2 && key->text.size > 3)) {
+        return;
+    }
+    ud_warning(cx, written ? ud_node_place(key) : ud_at(key->source, UD_NOT_FOUND),
+               UD_CODE("unused-value"), "the value \"%.*s%s\" is given, and no part takes it",
+               (int)(name.size - key->text.size), name.data, ud_key_show(cx, key));
+    if (ud_str_contains(key->text, ".")) {
+        ud_help(cx, "a dot in a placeholder reaches into a map: for a.b write {a: {b: ...}}");
+    } else if (guess.best.data) {
+        ud_help(cx, "did you mean %s?", ud_quoted(cx, guess.best));
+    } else {
+        ud_help(cx, "remove it, or write its placeholder outside a comment");
+    }
+}
+
+static void check_unused_in(struct ud_cx *cx, struct takers takers, const struct ud_node *map,
+                            ud_str path)
+{
+    for (size_t i = 0; map && map->kind == UD_MAP && i < map->count; i++) {
+        const struct ud_node *key = map->entries[i].key;
+        ud_str name = key->text;
+        if (path.size) {
+            name = ud_str_of(ud_format(cx->arena, "%s.%s", path.data, name.data));
+            name = name.size > key->text.size ? name : key->text;
+        }
+        const struct ud_needs *own = takers.own ? takers.own : takers.shared;
+        if (ud_str_contains(key->text, ".") ||
+            (!ud_table_has(&takers.shared->reached, name) && !ud_table_has(&own->reached, name))) {
+            report_unused(cx, takers, key, name);
+        } else if (!ud_table_has(&takers.shared->known, name) && !ud_table_has(&own->known, name)) {
+            check_unused_in(cx, takers, map->entries[i].value, name);
+        }
+    }
+}
+
 void ud_values_check_unused(struct ud_cx *cx, const struct ud_node *values,
                             const struct ud_needs *needs, const struct ud_needs *more)
 {
-    for (size_t i = 0; values && i < values->count; i++) {
-        const struct ud_node *key = values->entries[i].key;
-        if (ud_table_has(&needs->roots, key->text) ||
-            (more && ud_table_has(&more->roots, key->text))) {
-            continue;
-        }
-        bool written = key->source->text.size > 0;
-        ud_warning(cx, written ? ud_node_place(key) : ud_at(key->source, UD_NOT_FOUND),
-                   UD_CODE("unused-value"), "the value \"%s\" is given, and no part takes it",
-                   ud_key_show(cx, key));
-        struct ud_guess guess = {.word = key->text};
-        if (cx->findings->warnings < FINDINGS_WITH_SUGGESTIONS) {
-            offer_needs(&guess, needs);
-            offer_needs(&guess, more);
-        }
-        if (guess.best.data) {
-            ud_help(cx, "did you mean %s?", ud_quoted(cx, guess.best));
-        } else {
-            ud_help(cx, "remove it, or write its placeholder outside a comment");
-        }
-    }
+    check_unused_in(cx, (struct takers){needs, more}, values, UD_STR(""));
 }

@@ -7,6 +7,8 @@
 
 /* One map, in which later values have won. NULL after a finding. */
 struct ud_node *ud_values_load(struct ud_cx *cx, const ud_values *values);
+/* False after reporting each YAML tag that would silently take text away. */
+bool ud_values_check_tags(struct ud_cx *cx, const struct ud_node *node);
 /* Makes text of each number that JSON could not spell, such as 0755. Takes NULL. */
 void ud_values_keep_spelling(struct ud_node *node);
 
@@ -33,7 +35,7 @@ struct ud_needs {
     UD_VEC(ud_str) names;
     struct ud_table known;
     struct ud_table required; /* named somewhere without `optional` */
-    struct ud_table roots;    /* the names up to their first dot */
+    struct ud_table reached;  /* the names, and the maps on the way to them */
 };
 
 void ud_needs_add(struct ud_arena *arena, struct ud_needs *needs, ud_str name, bool optional);

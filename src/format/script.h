@@ -45,6 +45,7 @@ extern const struct ud_language ud_language_toml_text;
 extern const struct ud_language ud_language_text;
 /* An interpreter that we do not read: every placeholder needs a filter. */
 extern const struct ud_language ud_language_other;
+extern const struct ud_language ud_language_jinja;
 
 /* Whether the #! line that `text` starts with names sh, bash or dash, directly or through env. */
 bool ud_shebang_is_shell(ud_str text);

@@ -128,6 +128,20 @@ def test_an_unused_value_is_a_warning_with_a_suggestion(tmp_path):
     assert 'did you mean "token"?' in done.stderr
 
 
+def test_a_misspelt_key_inside_a_map_is_a_warning_and_a_spare_one_is_not(tmp_path):
+    write(tmp_path, {"a.sh": "#!/bin/sh\necho <ud:db.host> <ud:db.port|optional>\n",
+                     "spare.yaml": "db: {host: a, user: b}", "typo.yaml": "db: {host: a, prot: 1}"})
+    assert run("--pre=a.sh", "--values=spare.yaml", cwd=tmp_path).stderr == ""
+    assert 'did you mean "db.port"?' in run("--pre=a.sh", "--values=typo.yaml", cwd=tmp_path).stderr
+    assert '"db.user" is given' in run("--pre=a.sh", "--values=spare.yaml", "--set=db.user=c", cwd=tmp_path).stderr
+
+
+def test_the_inputs_of_a_literal_template_hold_no_placeholders():
+    part = {"template": "after-join", "with": {"script": "#!/bin/sh\necho <ud:x>\n"}}
+    assert answer(ud_op="plan", ud_manifest={"post": [part]})["values"] == '["x"]'
+    assert answer(ud_op="plan", ud_manifest={"post": [{**part, "literal": True}]})["values"] == "[]"
+
+
 SECRET = "Zq81xw-s3cret"
 
 
@@ -151,6 +165,8 @@ def test_no_value_shows_in_a_finding(tmp_path, body):
 @pytest.mark.parametrize("manifest", [
     "groups: {a: {values: {s: %s}, psot: []}}", "groups:\n  a:\n    valeus: {s: %s}",
     "groups: {a: {values: {s: %s, s: 2}}}", "groups: {a: {values: {s: %s: x}}}", "values: {s: %s}",
+    "group: {a: {values: {s: %s}}}", "post: [{contents: %s, sensitive: true}]",
+    "groups:\n  a:\n    values:\n      s: !%s",
     'pre: [{content: "#cloud-config\\nruncmd: %s", sensitive: true, nmae: x}]',
     '{"groups": {"a": {"values": {"s": "%s"}}}, "pre": [{"content": "#cloud-config\\nruncmd: 1"}]}'])
 def test_a_manifests_secret_lines_are_not_shown(manifest):

@@ -171,6 +171,33 @@ Test(render, a_command_is_quoted_for_the_shell_and_an_argument_is_not)
                 "4:1 error unsafe-placeholder");
 }
 
+Test(render, a_quote_cannot_open_in_one_command_and_hold_a_value_in_the_next)
+{
+    expect_text(
+        filled("#cloud-config\nruncmd:\n- cat <<E\n- a=<ud:x>\n- E\n- echo <ud:x>\n", "x: a"),
+        "4:5 error unsafe-placeholder");
+    expect_text(filled("#cloud-config\nruncmd:\n- if true; then\n- echo <ud:x>\n- fi\n", "x: a"),
+                "#cloud-config\nruncmd:\n- if true; then\n- echo 'a'\n- fi\n");
+}
+
+Test(render, a_value_cannot_open_a_jinja_tag)
+{
+    expect_text(filled("## template: jinja\n#!/bin/sh\necho <ud:x|sh>\n", "x: '{{ a }}'"),
+                "3:6 error unsafe-value");
+}
+
+Test(render, a_tag_never_eats_a_value)
+{
+    expect_text(free_form(" <ud:x>", "x: !Passw0rd"), "1:13 error syntax");
+    cr_expect_null(ud_result_finding(result, 0)->excerpt);
+}
+
+Test(render, optional_cannot_remove_an_anchor_or_an_explicit_key)
+{
+    expect_text(free_form(" [&a <ud:x|optional>, *a]", ""), "2:14 error bad-placeholder");
+    expect_text(free_form("\n  ? a\n  : <ud:x|optional>\n", ""), "4:5 error bad-placeholder");
+}
+
 Test(render, another_interpreter_needs_a_filter)
 {
     expect_text(filled("#!/usr/bin/python3\nx = <ud:x>\n", "x: a"), "2:5 error unsafe-placeholder");
