@@ -107,6 +107,10 @@ static void read_heredoc(struct ud_sh_reader *r, struct ud_heredoc *heredoc)
         size_t letters = r->letters.size;
         ud_sh_read_literal(r, line.closes_at, UD_SH_DELIMITER);
         r->letters.size = letters;
+        /* A value with a line break would take the ")" off this line, which then ends nothing. */
+        ud_str rest = ud_str_slice(r->text, line.closes_at, line.end);
+        r->disputed |= ud_str_contains(ud_str_slice(rest, 0, ud_str_find_char(rest, 0, ')')),
+                                       UD_PLACEHOLDER_OPEN);
         ud_sh_take(r, "\n");
     }
 }

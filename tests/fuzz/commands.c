@@ -3,6 +3,9 @@
 
 #include "cli/terraform.h"
 
+/* Hundreds of tiny parts would slow the fuzzer and show it nothing new. */
+enum { MOST_PARTS = 6 };
+
 static ud_layout *layout_for(const char *target)
 {
     ud_layout *layout = NULL;
@@ -54,7 +57,8 @@ void fuzz_rules(struct ud_cx *cx, ud_str input)
 {
     ud_layout *layout = layout_for(take_target(&input));
     ud_str rest = input;
-    for (ud_str part; ud_str_split(&part, &rest, '\0');) {
+    ud_str part;
+    for (size_t i = 0; i < MOST_PARTS && ud_str_split(&part, &rest, '\0'); i++) {
         REQUIRE(ud_layout_add_text(layout, UD_SLOT_NODE_CONFIG, "part", part.data, part.size) ==
                 UD_OK);
     }

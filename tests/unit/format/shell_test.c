@@ -73,6 +73,11 @@ Test(shell, plan_refuses_where_quoting_cannot_help)
     }
 }
 
+Test(shell, no_value_stands_on_a_line_that_ends_a_heredoc_by_its_parenthesis)
+{
+    expect_text(filled("x=$(cat <<E\nb\nE echo <ud:v>)\n", "a"), "3:8 error unsafe-placeholder");
+}
+
 Test(shell, only_raw_may_change_what_comes_before_it)
 {
     expect_text(filled("x \\<ud:v|base64>", "a"), "1:4 error unsafe-placeholder");
