@@ -52,6 +52,7 @@ KEY_NAMES = {
 }
 
 COMMANDS = ("bootcmd[]", "runcmd[]")
+USERS = ("user", "users[]")
 BARE = "UD_BOOL | UD_NUMBER | UD_DATE"
 
 # The rules of traps.c, for rows of the schema by path and type.
@@ -59,17 +60,22 @@ RULES = {
     **{(path, "string"): "ud_cloud_command" for path in COMMANDS},
     **{(f"{path}[]", "string"): "ud_cloud_command" for path in COMMANDS},
     **{(path, "array"): "ud_cloud_command_words" for path in COMMANDS},
+    **{(f"{user}.sudo", "boolean"): "ud_cloud_sudo" for user in USERS},
     ("write_files[]", "object"): "ud_cloud_file",
+    ("write_files[].owner", "string"): "ud_cloud_owner",
     ("write_files[].permissions", "string"): "ud_cloud_mode",
 }
 
 # Kinds that the schema refuses at a path, with the rule that explains them.
-TRAPS = {
-    **{path: (f"{BARE} | UD_MAP", "ud_cloud_not_a_command") for path in COMMANDS},
-    **{f"{path}[]": (f"{BARE} | UD_NULL", "ud_cloud_bare_word") for path in COMMANDS},
-    "mounts[][]": ("UD_INT", "ud_cloud_bare_word"),
-    "write_files[].permissions": ("UD_INT", "ud_cloud_bare_mode"),
-}
+TRAPS = [
+    *((path, f"{BARE} | UD_MAP", "ud_cloud_not_a_command") for path in COMMANDS),
+    *((f"{path}[]", f"{BARE} | UD_NULL", "ud_cloud_bare_word") for path in COMMANDS),
+    *((f"{user}.ssh_authorized_keys", "UD_STRING", "ud_cloud_tolerated") for user in USERS),
+    *((path, "UD_NULL", "ud_cloud_tolerated")
+      for path in ("mounts[][]", "ntp.pools", "ntp.servers", "packages")),
+    ("mounts[][]", "UD_INT", "ud_cloud_bare_word"),
+    ("write_files[].permissions", "UD_INT", "ud_cloud_bare_mode"),
+]
 
 # merge_rule.c reads these as cloud-init does.
 READ_ELSEWHERE = ("merge_how", "merge_type")
@@ -114,6 +120,8 @@ def advice(deprecated: str) -> str:
     instead, _, release = deprecated.removesuffix(")").rpartition(" (")
     if release.startswith("until"):
         return f"remove it; cloud-init has dropped it since {release.removeprefix('until ')}"
+    if release == "older":
+        return f"write {instead}; cloud-init still converts this older key"
     if instead == "nothing":
         return f"remove it; cloud-init deprecated it in {release}"
     for jargon, words in (("type array", "a list"), ("type boolean", "true or false"),
@@ -199,7 +207,8 @@ class Writer:
             "values": words and literal("|".join(words)),
             "min": row.get("min"),
             "max": row.get("min") and "INT64_MAX",
-            "deprecated": row.deprecated and literal(advice(row.deprecated)),
+            # A rule says for itself which of its values are merely deprecated.
+            "deprecated": not rule and row.deprecated and literal(advice(row.deprecated)),
             "rule": rule or (argument and "ud_cloud_constraints"),
             "argument": argument and literal(argument),
         }
@@ -217,10 +226,9 @@ class Writer:
             names = KEY_NAMES.get(parent.get("key-pattern") or "") if key == "*" else None
             body += "".join(self.row(row, name, name in required) for name in names or [key])
         for path, key in dict.fromkeys((row.path, row.place()[1]) for row in rows):
-            if path in TRAPS:
-                kinds, rule = TRAPS[path]
-                body += initializer(
-                    [f'"{key}"', f".kinds = {kinds}", ".flags = UD_TRAP", f".rule = {rule}"])
+            body += "".join(
+                initializer([f'"{key}"', f".kinds = {kinds}", ".flags = UD_TRAP", f".rule = {rule}"])
+                for trapped, kinds, rule in TRAPS if trapped == path)
         return body
 
     def table(self, parent: Row) -> str | None:

@@ -24,12 +24,53 @@ static bool is_package_with_colon(const struct ud_visit *visit)
     return true;
 }
 
+/* Keys that are real somewhere, though not in cloud-init's schema for user data. */
+static bool is_read_elsewhere(const struct ud_visit *visit)
+{
+    const char *const *own_keys = visit->user;
+    ud_str key = visit->key->text;
+    const char *help = NULL;
+    if (visit->parent->parent) {
+        return false;
+    }
+    if (*own_keys && ud_str_in(key, *own_keys)) {
+        return true;
+    }
+    if (ud_str_in(key, "repo_update|repo_upgrade")) {
+        help = "only Amazon Linux reads it, so name that target; elsewhere write package_update "
+               "or package_upgrade";
+    } else if (ud_str_in(key, "network|datasource_list")) {
+        help = "cloud-init settles this before it reads user data; set it in the image, under "
+               "/etc/cloud/cloud.cfg.d, or in the cloud's network-config";
+    }
+    if (help) {
+        ud_report_unknown_key(visit, UD_WARNING);
+        ud_help(visit->cx, "%s", help);
+    }
+    return help != NULL;
+}
+
+static bool explain_key(const struct ud_visit *visit)
+{
+    return is_read_elsewhere(visit) || is_package_with_colon(visit);
+}
+
+/* Mostly what Ansible, Ignition, useradd and mount call the same things. */
+static const char misnomers[] =
+    "permissions=mode|perms|chmod owner=user|group|chown path=dest|destination|file|filename|name "
+    "content=data|text|body name=username|user|login homedir=home passwd=password gecos=comment "
+    "ssh_authorized_keys=ssh_keys|ssh_key|keys|public_key|public_keys|ssh_public_keys "
+    "filesystem=fstype|fs_type|fs|type|format runcmd=run|commands|run_commands write_files=files "
+    "ssh_pwauth=ssh_password_auth|password_authentication";
+
 /* Releases and distributions add keys, so only a slip of the pen or of indentation is certain. */
 static const struct ud_policy policy = {
     .reader = "cloud-init",
     .near = 2,
     .misplaced_is_error = true,
-    .unknown_key = is_package_with_colon,
+    .many_sections = true,
+    .misnomers = misnomers,
+    .unknown_key = explain_key,
 };
 
 static const struct ud_field cloud_config = {"the cloud-config", UD_MAP,
@@ -42,7 +83,7 @@ static void check_merge_rule(struct ud_cx *cx, const struct ud_part *part,
     ud_merge_rule_read(&rule, cx, part, body);
 }
 
-static void check_cloud_config(struct ud_cx *cx, const struct ud_part *part)
+static void check_cloud_config(struct ud_cx *cx, const struct ud_part *part, const char *own_keys)
 {
     /* What is marked as something else has a finding about its type. */
     enum ud_part_kind marked = ud_kind_of_text(part->source->text);
@@ -53,7 +94,7 @@ static void check_cloud_config(struct ud_cx *cx, const struct ud_part *part)
     ud_python_load(cx, part, UD_MAP);
     const struct ud_node *body = ud_part_map(part);
     if (body) {
-        ud_schema_check(cx, &cloud_config, body, NULL);
+        ud_schema_check(cx, &cloud_config, body, (void *)&own_keys);
     }
     check_merge_rule(cx, part, body);
 }
@@ -101,6 +142,7 @@ static void check_archive(struct ud_cx *cx, const struct ud_part *archive)
         struct ud_part *entry = entries.list.items[i].part;
         if (entries.list.items[i].assumed ? check_assumed_entry(cx, entry)
                                           : check_entry_type(cx, entry)) {
+            entry->own_keys = archive->own_keys;
             ud_part_parse(cx, entry);
             ud_check_cloud_init_part(cx, entry);
             ud_check_script(cx, entry);
@@ -120,7 +162,7 @@ void ud_check_cloud_init_part(struct ud_cx *cx, const struct ud_part *part)
         const struct ud_part *config =
             part->kind == UD_KIND_JINJA ? ud_jinja_cloud_config(cx, part) : part;
         if (config) {
-            check_cloud_config(cx, config);
+            check_cloud_config(cx, config, part->own_keys);
             return;
         }
     } else if (part->kind == UD_KIND_ARCHIVE) {

@@ -47,6 +47,11 @@ bool ud_document_may_name(const struct ud_document *document, const char *names)
 /* Where the program starts in a script or boothook, past any marker that cloud-init removes. */
 size_t ud_script_start(const struct ud_part *part);
 
+static inline bool ud_call_is_test(const struct ud_call *call)
+{
+    return ud_str_in(call->name, "[|[[|test");
+}
+
 /* Whether an argument is one of `words`, written "a|b|c". */
 bool ud_call_has(const struct ud_call *call, const char *words);
 /* Whether an argument has `text` in it. */

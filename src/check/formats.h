@@ -59,7 +59,7 @@ struct ud_url {
 };
 
 /* [SCHEME://][USER@]HOST[:PORT][PATH]. False if the host is empty or malformed, the port is no
- * number up to 65535, or there is a space or control character. */
+ * number up to 65535, the scheme is there twice, or there is a space or control character. */
 bool ud_parse_url(struct ud_url *out, ud_str text);
 
 #endif

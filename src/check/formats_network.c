@@ -179,7 +179,10 @@ bool ud_parse_url(struct ud_url *out, ud_str text)
     }
     struct ud_url url = split_url(text);
     uint64_t port = 0;
-    if (!is_host(url.host) || (url.port.size && !ud_str_to_u64(&port, url.port)) || port > 65535) {
+    /* As when https:// is put before an endpoint that has it already. */
+    bool two_schemes = ud_str_in(url.host, "http|https") && ud_str_starts(url.path, "//");
+    if (two_schemes || !is_host(url.host) || (url.port.size && !ud_str_to_u64(&port, url.port)) ||
+        port > 65535) {
         return false;
     }
     if (out) {

@@ -114,16 +114,6 @@ static void check_required(struct ud_cx *cx, const struct ud_document *document,
     }
 }
 
-static bool has_generated_part(const struct ud_document *document)
-{
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (document->parts.items[i]->generated) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static size_t count_cluster_fields(const struct ud_node *spec)
 {
     size_t count = 0;
@@ -141,7 +131,7 @@ static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
     const struct ud_node *cluster = ud_map_get(spec, "cluster");
     bool begun = count_cluster_fields(spec) > 0;
     /* Cluster inputs mean a custom AMI, for which EKS adds nothing. */
-    bool custom = document->via == UD_VIA_EKS_MANAGED && has_generated_part(document);
+    bool custom = document->via == UD_VIA_EKS_MANAGED && ud_has_generated_part(document);
     if (document->via == UD_VIA_SELF) {
         check_required(cx, document, spec, UD_ERROR);
     } else if (custom || (begun && document->via == UD_VIA_NONE)) {
@@ -163,7 +153,7 @@ static void check_launcher(struct ud_cx *cx, const struct ud_document *document,
     bool karpenter = document->via == UD_VIA_KARPENTER;
     /* Finished user data no longer says which part was generated; a whole cluster stands for it. */
     bool custom = document->finished ? count_cluster_fields(merged_spec) == UD_COUNT(cluster_fields)
-                                     : has_generated_part(document);
+                                     : ud_has_generated_part(document);
     if (!karpenter && (document->via != UD_VIA_EKS_MANAGED || custom)) {
         return;
     }

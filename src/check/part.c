@@ -203,3 +203,13 @@ struct ud_node *ud_part_map(const struct ud_part *part)
     struct ud_node *root = ud_tree_root(part->tree);
     return ud_node_is(root, UD_MAP) ? root : NULL;
 }
+
+bool ud_has_generated_part(const struct ud_document *document)
+{
+    for (size_t i = 0; i < document->parts.count; i++) {
+        if (document->parts.items[i]->generated) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -61,6 +61,10 @@ struct ud_part {
     bool deferred;     /* the whole content is a value that is not here yet */
     bool placeholders; /* "<ud:" in the text is a placeholder that is not filled yet */
     bool verbatim;     /* sent as 7bit whatever it holds */
+    /* Set by ud_check_script(): only a part handler could take its type. */
+    bool needs_handler;
+    /* Top-level keys that the target's own build of cloud-init adds, as "a|b|c"; or NULL. */
+    const char *own_keys;
     /* Set by ud_part_parse(), for the kinds that are YAML, JSON or TOML. */
     struct ud_tree *tree;
     /* Kept by ud_part_commands(). */
@@ -113,5 +117,7 @@ const char *ud_part_label(struct ud_arena *arena, const struct ud_part *part);
 void ud_part_parse(struct ud_cx *cx, struct ud_part *part);
 /* Its first document if that is a map; else NULL. */
 struct ud_node *ud_part_map(const struct ud_part *part);
+
+bool ud_has_generated_part(const struct ud_document *document);
 
 #endif

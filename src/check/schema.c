@@ -46,7 +46,7 @@ void ud_help_choose(struct ud_cx *cx, const struct ud_node *node, ud_str text, c
     } else if (strlen(words) <= LONGEST_LIST) {
         ud_help(cx, "write %s", ud_word_list(cx->arena, words));
     } else {
-        ud_help(cx, "write one such as %.*s", (int)strcspn(words, "|"), words);
+        ud_help(cx, "spell it as its manual does, such as %.*s", (int)strcspn(words, "|"), words);
     }
 }
 
@@ -71,6 +71,21 @@ static unsigned kinds_of(const struct ud_visit *visit)
     return node->kind;
 }
 
+static void help_with_map(const struct ud_visit *visit)
+{
+    enum { MOST_LISTED = 6 };
+    const struct ud_node *node = visit->node;
+    const char *keys = ud_schema_keys(visit->cx->arena, visit->field->fields, MOST_LISTED);
+    if (node->style == UD_STYLE_LITERAL || node->style == UD_STYLE_FOLDED) {
+        ud_help(visit->cx, "remove the | or >, which makes text of the lines below it");
+    } else if (node->kind == UD_LIST) {
+        ud_help(visit->cx, "write \"key: value\" lines, with no \"- \" before them");
+    } else {
+        ud_help(visit->cx, "write \"key: value\" lines below it, with a space after each colon%s%s",
+                keys ? "; a key is " : "", keys ? keys : "");
+    }
+}
+
 static void help_with_type(const struct ud_visit *visit, unsigned wanted)
 {
     struct ud_cx *cx = visit->cx;
@@ -89,6 +104,12 @@ static void help_with_type(const struct ud_visit *visit, unsigned wanted)
         ud_help(cx, "remove the quotes");
     } else if ((wanted & UD_STRING) && node->kind == UD_MAP && node->dialect == UD_TOML_SPELLING) {
         ud_help(cx, "write text in quotes; if the key holds a dot, put the whole key in quotes");
+    } else if (wanted == UD_STRING && visit->field->values && node->kind != UD_BOOL) {
+        ud_help_choose(cx, node, node->text, visit->field->values);
+    } else if ((wanted & UD_STRING) && node->kind == UD_MAP && node->style == UD_STYLE_BLOCK) {
+        ud_help(cx, "a colon and a space make a map: put the text in quotes, or in a | block");
+    } else if (wanted == UD_MAP && node->dialect != UD_TOML_SPELLING) {
+        help_with_map(visit);
     } else if ((wanted & UD_STRING) && node->kind != UD_LIST) {
         ud_help(cx, "put it in quotes");
     } else if (wanted & UD_LIST) {
@@ -113,6 +134,39 @@ static bool is_one_of(const struct ud_field *field, ud_str text)
     return false;
 }
 
+static bool is_row_for(const struct ud_field *row, ud_str key)
+{
+    if (row->flags & UD_KEY_ANY_CASE) {
+        return ud_str_is_nocase(key, row->key);
+    }
+    return row->key[0] == ud_str_at(key, 0) && ud_str_is(key, row->key);
+}
+
+static const struct ud_field *row_for(const struct ud_field *rows, ud_str key)
+{
+    while (rows->key && !is_row_for(rows, key)) {
+        rows++;
+    }
+    return rows->key ? rows : NULL;
+}
+
+static const struct ud_field *next_alternative(const struct ud_field *row)
+{
+    return row[1].key ? row_for(row + 1, ud_str_of(row->key)) : NULL;
+}
+
+/* What the key takes beside text. */
+static unsigned other_kinds(const struct ud_visit *visit)
+{
+    unsigned kinds = visit->field->kinds;
+    const struct ud_field *row =
+        visit->parent ? row_for(visit->parent->field->fields, ud_str_of(visit->field->key)) : NULL;
+    for (; row; row = next_alternative(row)) {
+        kinds |= row->deprecated || (row->flags & UD_TRAP) ? 0 : row->kinds;
+    }
+    return kinds & ~(unsigned)UD_STRING;
+}
+
 static bool check_values(const struct ud_visit *visit)
 {
     const struct ud_field *field = visit->field;
@@ -123,7 +177,7 @@ static bool check_values(const struct ud_visit *visit)
     struct ud_cx *cx = visit->cx;
     if ((field->flags & UD_GROWS) && !ud_nearest(cx->arena, node->text, field->values)) {
         ud_warning(cx, ud_visit_place(visit), UD_CODE("unknown-value"),
-                   "%s has a value that only a newer release of %s could know",
+                   "%s has a value that only another release of %s could know",
                    ud_visit_path(visit), visit->policy->reader);
     } else {
         ud_error(cx, ud_visit_place(visit), UD_CODE("unknown-value"),
@@ -131,6 +185,9 @@ static bool check_values(const struct ud_visit *visit)
                  visit->policy->reader);
     }
     ud_help_choose(cx, node, node->text, field->values);
+    if (other_kinds(visit)) {
+        ud_help(cx, "it may also be %s", ud_kinds_name(cx->arena, other_kinds(visit)));
+    }
     return false;
 }
 
@@ -156,22 +213,6 @@ static bool check_range(const struct ud_visit *visit)
         ud_help(visit->cx, "write a number from %" PRId64 " to %" PRId64, field->min, field->max);
     }
     return false;
-}
-
-static bool is_row_for(const struct ud_field *row, ud_str key)
-{
-    if (row->flags & UD_KEY_ANY_CASE) {
-        return ud_str_is_nocase(key, row->key);
-    }
-    return row->key[0] == ud_str_at(key, 0) && ud_str_is(key, row->key);
-}
-
-static const struct ud_field *row_for(const struct ud_field *rows, ud_str key)
-{
-    while (rows->key && !is_row_for(rows, key)) {
-        rows++;
-    }
-    return rows->key ? rows : NULL;
 }
 
 static void check_required(const struct ud_visit *visit)
@@ -250,9 +291,17 @@ static void apply(const struct ud_visit *visit)
     }
 }
 
-static const struct ud_field *next_alternative(const struct ud_field *row)
+/* How many keys of a map are like none of the row's. That tells its shape even with a typo. */
+static size_t count_strangers(const struct ud_node *map, const struct ud_field *row)
 {
-    return row[1].key ? row_for(row + 1, ud_str_of(row->key)) : NULL;
+    size_t count = 0;
+    bool closed = map->kind == UD_MAP && row->fields && !(row->flags & UD_OPEN) &&
+                  !row_for(row->fields, UD_STR("*"));
+    for (size_t i = 0; closed && i < map->count; i++) {
+        struct ud_guess guess = {.word = map->entries[i].key->text};
+        count += !row_for(row->fields, guess.word) && !ud_schema_nearest_row(&guess, row->fields);
+    }
+    return count;
 }
 
 static uint64_t faults_with(const struct ud_visit *visit, const struct ud_field *row)
@@ -263,7 +312,9 @@ static uint64_t faults_with(const struct ud_visit *visit, const struct ud_field 
     trial.cx = &quiet;
     trial.field = row;
     apply(&trial);
-    return (uint64_t)counts.errors << 32 | counts.warnings;
+    /* No count passes the limit of nodes by enough to reach the next. */
+    return (uint64_t)count_strangers(visit->node, row) << 44 | (uint64_t)counts.errors << 22 |
+           counts.warnings;
 }
 
 static void choose(struct ud_visit *visit, const struct ud_field *first)

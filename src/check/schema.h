@@ -4,6 +4,7 @@
 
 #include "format/tree.h"
 
+struct ud_guess;
 struct ud_visit;
 
 /* How a reader treats what its schema does not name. */
@@ -15,6 +16,11 @@ struct ud_policy {
     size_t near;
     /* A key that the schema has at another path is an error here. */
     bool misplaced_is_error;
+    /* Its sections share little but plain words, so such a key is taken to be misplaced only
+     * beside its section. */
+    bool many_sections;
+    /* What fields are often called by mistake, as "right=wrong|wrong right=wrong". */
+    const char *misnomers;
     /* The reader may take a key in the wrong case, so that is a warning. */
     bool reads_any_case;
     /* Null is as good as leaving a field out. */
@@ -67,6 +73,9 @@ struct ud_field {
     const struct ud_policy *policy;
 };
 
+/* A table that is written where it is used. */
+#define UD_ROWS(...) ((const struct ud_field[]){__VA_ARGS__, {0}})
+
 struct ud_visit {
     struct ud_cx *cx;
     const struct ud_policy *policy;
@@ -89,6 +98,14 @@ struct ud_place ud_visit_place(const struct ud_visit *visit);
 /* Help for a text that is not one of `words`. It never repeats the text. */
 void ud_help_choose(struct ud_cx *cx, const struct ud_node *node, ud_str text, const char *words);
 
+/* Says that the map around `visit` has no such key. The help is left to the caller. */
+void ud_report_unknown_key(const struct ud_visit *visit, ud_severity severity);
+
+/* The row that is nearest to the word of `guess`, if any is near. */
+const struct ud_field *ud_schema_nearest_row(struct ud_guess *guess, const struct ud_field *rows);
+/* For the engine: the keys of `rows` as "a, b or c"; NULL if there are none, or more than `most`.
+ */
+const char *ud_schema_keys(struct ud_arena *arena, const struct ud_field *rows, size_t most);
 /* For the engine: reports the key of `visit`, which its parent's rows lack. Returns the row that
  * the reader may take it for, if any. */
 const struct ud_field *ud_schema_report_unknown(const struct ud_visit *visit);

@@ -28,21 +28,48 @@ static void report_mismatch(struct ud_cx *cx, const struct ud_part *part, ud_sev
     ud_help(cx, "give it the type %s", ud_kind_type(content));
 }
 
-static void check_unknown_type(struct ud_cx *cx, const struct ud_part *part)
+static void report_unknown_type(struct ud_cx *cx, const struct ud_part *part, ud_severity severity)
 {
-    const char *near = ud_nearest_type(part->type);
-    enum ud_part_kind content = ud_kind_of_text(part->source->text);
-    /* A part handler can take any type, but hardly one that is a slip away from a known one. */
-    ud_report(cx, near ? UD_ERROR : UD_WARNING, part->type_at, UD_CODE("unknown-type"),
+    ud_report(cx, severity, part->type_at, UD_CODE("unknown-type"),
               "nothing on the node knows the type %s, so this part is skipped",
               ud_quoted(cx, ud_str_of(part->type)));
+}
+
+/* A part handler can take any type, but hardly one that is a slip away from a known one. */
+static void check_unknown_type(struct ud_cx *cx, struct ud_part *part)
+{
+    const char *near = ud_nearest_type(part->type);
+    part->needs_handler = !near;
     if (near) {
+        report_unknown_type(cx, part, UD_ERROR);
         ud_help(cx, "did you mean \"%s\"?", near);
-    } else if (content != UD_KIND_UNKNOWN) {
-        ud_help(cx, "give it the type %s", ud_kind_type(content));
-    } else {
-        ud_help(cx, "write a type such as text/x-shellscript or text/cloud-config, or allow "
-                    "unknown-type if a part handler takes it");
+    }
+}
+
+static bool may_add_handler(const struct ud_part *part)
+{
+    return part->kind == UD_KIND_HANDLER ||
+           (part->kind == UD_KIND_ARCHIVE &&
+            (part->deferred || ud_str_contains(part->source->text, "part-handler")));
+}
+
+void ud_check_unhandled_parts(struct ud_cx *cx, const struct ud_document *document)
+{
+    /* cloud-init hands a handler only the parts that follow it. */
+    for (size_t i = 0; i < document->parts.count && !may_add_handler(document->parts.items[i]);
+         i++) {
+        const struct ud_part *part = document->parts.items[i];
+        if (!part->needs_handler) {
+            continue;
+        }
+        enum ud_part_kind content = ud_kind_of_text(part->source->text);
+        report_unknown_type(cx, part, UD_WARNING);
+        if (content != UD_KIND_UNKNOWN) {
+            ud_help(cx, "give it the type %s", ud_kind_type(content));
+        } else {
+            ud_help(cx, "write a type such as text/x-shellscript or text/cloud-config, or put the "
+                        "part handler that takes it before it");
+        }
     }
 }
 
@@ -93,7 +120,7 @@ static bool marker_suits(enum ud_part_kind marked, const struct ud_part *part)
 }
 
 /* False if the content is not what its reader takes it for. */
-static bool check_type(struct ud_cx *cx, const struct ud_part *part)
+static bool check_type(struct ud_cx *cx, struct ud_part *part)
 {
     enum ud_part_kind marked = ud_kind_of_marker(part->source->text);
     if (is_node_config(cx, part)) {
@@ -188,6 +215,28 @@ static void check_unclosed(struct ud_cx *cx, struct ud_part *part)
     }
 }
 
+static bool waits_for_cloud_init(const struct ud_call *call)
+{
+    if (ud_str_is(call->name, "cloud-init")) {
+        return ud_call_has(call, "status") && ud_call_has(call, "--wait|-w");
+    }
+    return call->polled && ud_call_is_test(call) &&
+           ud_call_has(call, "/var/lib/cloud/instance/boot-finished");
+}
+
+static void check_waits(struct ud_cx *cx, struct ud_part *part)
+{
+    const struct ud_commands *commands = ud_part_commands(cx, part);
+    for (size_t i = 0; i < commands->calls.count; i++) {
+        const struct ud_call *call = &commands->calls.items[i];
+        if (!call->background && waits_for_cloud_init(call)) {
+            ud_warning(cx, call->at, UD_CODE("waits-for-cloud-init"),
+                       "this waits for cloud-init to end, and cloud-init waits for this");
+            ud_help(cx, "remove the wait; packages and files are in place before scripts run");
+        }
+    }
+}
+
 void ud_check_script(struct ud_cx *cx, struct ud_part *part)
 {
     if (part->deferred) {
@@ -206,5 +255,8 @@ void ud_check_script(struct ud_cx *cx, struct ud_part *part)
         }
     } else if (part->kind == UD_KIND_CLOUD_CONFIG) {
         check_unclosed(cx, part);
+    }
+    if (UD_KINDS(part->kind) & (UD_SCRIPT_KINDS | UD_KINDS(UD_KIND_CLOUD_CONFIG))) {
+        check_waits(cx, part);
     }
 }

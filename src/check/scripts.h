@@ -6,5 +6,7 @@
 
 /* One parsed part of any kind: a missing or hidden #!, and a type that contradicts the content. */
 void ud_check_script(struct ud_cx *cx, struct ud_part *part);
+/* After that: the parts whose type neither cloud-init nor a part handler before them takes. */
+void ud_check_unhandled_parts(struct ud_cx *cx, const struct ud_document *document);
 
 #endif

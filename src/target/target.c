@@ -92,6 +92,7 @@ void ud_target_check_part(struct ud_cx *cx, const struct ud_target *target,
         ud_check_node_config(cx, part);
     }
     if (ud_target_is_mime(target)) {
+        part->own_keys = target->cloud_config_keys;
         ud_check_cloud_init_part(cx, part);
         ud_check_script(cx, part);
     } else if (part->merge_type) {
@@ -110,6 +111,7 @@ void ud_target_check_document(struct ud_cx *cx, const struct ud_target *target,
     if (target->kinds & UD_KINDS(UD_KIND_NODE_CONFIG)) {
         ud_check_node_configs(cx, document);
     }
+    ud_check_unhandled_parts(cx, document);
     if (document->fragment) {
         return;
     }

@@ -55,6 +55,8 @@ struct ud_target {
     bool sensitive;
     /* For a cloud-config part that gives none. */
     const char *merge_type;
+    /* Top-level keys that its own build of cloud-init adds, as "a|b|c". */
+    const char *cloud_config_keys;
 
     /* How surely this part, which may be of no known kind, is meant for this target; 0: no sign.
      * Reports nothing. */

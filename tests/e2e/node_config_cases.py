@@ -16,6 +16,11 @@ CONFIG = {
         "evictionHard: {memory.available: 5.5%, nodefs.available: null, pid.available: '1000'}",
         "systemReserved: {cpu: '0.5', memory: '1e9'}", "containerLogMaxSize: 50Mi",
         "logging: {flushFrequency: 5000000000, vmodule: [{filePattern: a, verbosity: 4}]}",
+        "tracing: {endpoint: 'localhost:4317'}", "tracing: {endpoint: 'unix:///a'}",
+        "logging: {format: json, vmodule: []}", "evictionHard: {nodefs.available: 0%}",
+        "allowedUnsafeSysctls: ['net.*', net/ipv4/a, 'kernel.msg*', kernel.sem, fs.mqueue.a]",
+        "evictionMinimumReclaim: {memory.available: 0Mi}",
+        "featureGates: {NodeSwap: true, DynamicResourceAllocation: false}",
         "logging: {flushFrequency: 5s, format: json}", "memoryThrottlingFactor: 1",
         "reservedMemory: [{numaNode: 0, limits: {memory: 1Gi, hugepages-2Mi: 2097152}}]",
         "enforceNodeAllocatable: [pods, kube-reserved]", "enforceNodeAllocatable: [none]",
@@ -42,6 +47,7 @@ CONFIG = {
         "evictionHard: {nodefs.available: 101%}", "kubeReserved: {memory: -1Gi}",
         "userNamespaces: {idsPerPod: 1000}", "imageMinimumGCAge: -1m", "maxParallelImagePulls: 0",
         "crashLoopBackOff: {maxContainerRestartPeriod: 10m}", "shutdownGracePeriod: 500ms",
+        "evictionHard: {memory.available: 0Mi}",
         "iptablesDropBit: 32", "reservedMemory: [{limits: {memory: 0}}]",
     ],
     "E bad-format": [
@@ -49,12 +55,14 @@ CONFIG = {
         "containerLogMaxSize: 10MB", "evictionHard: {nodefs.available: 10 %}",
         "evictionSoftGracePeriod: {memory.available: 1min}", "systemReserved: {memory: 1gi}",
         "clusterDNS: [10.0.0.10/32]", "address: localhost", "podCIDR: 10.0.0.0",
+        "tracing: {endpoint: 'http://a:4317'}", "tracing: {endpoint: 'unix:a'}",
         "podLogsDir: logs", "podLogsDir: /logs/",
         "reservedSystemCPUs: 0..3", "showHiddenMetricsForVersion: v1.33",
         "registerWithTaints: [{key: a b, effect: NoSchedule}]",
         "registerWithTaints: [{key: a, value: a/b, effect: NoSchedule}]",
     ],
     "E unknown-value": [
+        "allowedUnsafeSysctls: [vm.max_map_count]",
         "cpuManagerPolicy: Static", "memoryManagerPolicy: static", "cgroupDriver: cgroupv2",
         "tlsCipherSuites: [ECDHE-RSA-AES128-GCM-SHA256]", "tlsMinVersion: TLS12",
         "memorySwap: {swapBehavior: UnlimitedSwap}", "logging: {format: JSON}",
@@ -62,6 +70,7 @@ CONFIG = {
         "apiVersion: kubelet.config.k8s.io/v1", "enforceNodeAllocatable: [pod]",
     ],
     "E unknown-field": [
+        "imageGCHighThreshold: 80", "registryQPS: 10",
         "maxPod: 1", "max-pods: 1", "flags: []", "maxPodsExpression: '1'",
         "evictionHard: {disk.available: 1Gi}", "kubeReserved: {storage: 1Gi}",
         "featureGates: {InstanceIdNodeName: true}", "featureGates: {memoryQoS: true}",
@@ -70,6 +79,7 @@ CONFIG = {
     ],
     "E missing-field": ["registerWithTaints: [{key: a}]"],
     "E conflicting-fields": [
+        "logging: {format: json, vmodule: [{filePattern: a, verbosity: 1}]}",
         "imageGCHighThresholdPercent: 60, imageGCLowThresholdPercent: 60",
         "serializeImagePulls: true, maxParallelImagePulls: 2",
         "shutdownGracePeriod: 10s, shutdownGracePeriodCriticalPods: 20s",
@@ -80,11 +90,15 @@ CONFIG = {
         "enforceNodeAllocatable: [kube-reserved], kubeReservedCgroup: ''",
     ],
     "W unknown-field": [
+        "featureGates: {SomethingQuiteNew: true}", "shutdownPolicy: a",
         "MaxPods: 1", "somethingQuiteNew: 1", "nodeLabels: {a: b}",
         "featureGates: {GracefulNodeShutdwn: true}", "systemReserved: {hugepages-2Mi: 1Gi}",
     ],
-    "W unknown-value": ["memoryReservationPolicy: Other"],
-    "W kubelet-version": ["port: 0", "runOnce: true", "featureGates: {CPUManager: true}"],
+    "W unknown-value": ["memoryReservationPolicy: Other", "allowedUnsafeSysctls: [kernel.a]"],
+    "W kubelet-version": [
+        "port: 0", "runOnce: true", "featureGates: {CPUManager: true}",
+        "featureGates: {NodeSwap: false}", "featureGates: {AllowServiceLBStatusOnNonLB: true}",
+    ],
 }
 
 # The items of spec.kubelet.flags, with ";" between them.
@@ -96,6 +110,7 @@ FLAGS = {
         "--node-labels=a=b;--node-labels=c=d", "--oom-score-adj -999", "--v=2;;--max-pods=1\n",
         "--register-with-taints=a:NoSchedule,a=b:NoExecute,node-role.kubernetes.io/a:NoSchedule",
         "--eviction-hard=memory.available<1Gi,nodefs.available<10%", "--cluster-dns=1.1.1.1,::1",
+        "--node-ip=10.0.0.1,::", "--vmodule=a=1,b*=2,", "--vmodule=;--logging-format=json",
         "--kube-reserved=cpu=1,memory=1Gi", "--feature-gates=MemoryQoS=true",
         "--allowed-unsafe-sysctls=net.*,kernel.msg*", "--reserved-memory=0:memory=1Gi",
     ],
@@ -108,6 +123,7 @@ FLAGS = {
         "--container-runtime=remote", "--register-with-taint=a:NoSchedule",
     ],
     "E bad-format": [
+        "--node-ip=$(hostname)", "--vmodule=a", "--vmodule=a=b", "--vmodule==1",
         "--max-pods=many", "--max-pods=1.0", "--max-pods=", "--max-pods=4294967296",
         "--fail-swap-on=no", "--sync-frequency=30", "--address=a", "--node-labels=a=b=c",
         "--node-labels=A.com/b", "--node-labels==a", "--node-labels=a=" + "b" * 64,
@@ -121,7 +137,10 @@ FLAGS = {
     "E unknown-field": ["--eviction-hard=memory<1Gi"],
     "E out-of-range": ["--max-pods=-1", "--image-gc-high-threshold=101"],
     "E duplicate-key": ["--register-with-taints=a=b:NoSchedule,a=c:NoSchedule"],
-    "E conflicting-fields": ["--image-gc-high-threshold=50;--image-gc-low-threshold=60"],
+    "E conflicting-fields": [
+        "--image-gc-high-threshold=50;--image-gc-low-threshold=60",
+        "--vmodule=a=1;--logging-format=json",
+    ],
     "W unknown-flag": ["--warm-sandbox-pool 3"],
     "W kubelet-version": ["--cloud-config=a", "--feature-gates=CPUManager=true"],
     "W replaced-setting": ["--register-with-taints=a:NoSchedule;--register-with-taints=b:NoExecute"],
@@ -136,6 +155,7 @@ EXPRESSION = {
         "[max_pods, 110].filter(n, n <= 110)[0]", "{1: 10, 2: 20}[default_enis]",
         "default_enis in [1, 2] ? 10 : size('abc')", "int('3' + \"0\")",
     ],
+    "W nodeadm-version": ["vcpus * 10 + physical_memory_mib / 1024"],
     "E bad-expression": [
         " ", "maxPods", "min(max_pods, 110)", "math.least(max_pods, 110)", "[1, 2].min()",
         "max_pods * 0.9", "max_pods > 1.5 ? 1 : 2", "max_pods +", "(max_pods", "max_pods)",
@@ -179,6 +199,7 @@ SPEC = {
     "E bad-format": [
         "cluster: {apiServerEndpoint: 'https://'}", "cluster: {apiServerEndpoint: 'tcp://a'}",
         "cluster: {apiServerEndpoint: 'https://a b'}", "cluster: {cidr: 10.0.0.0/33}",
+        "cluster: {apiServerEndpoint: 'https://https://a'}",
         "cluster: {cidr: 010.0.0.0/8}", "cluster: {certificateAuthority: YQ}",
         "cluster: {certificateAuthority: YWJj YWJj}", "instance: {network: {nameservers: [a.b]}}",
         f"cluster: {{certificateAuthority: !!binary {CA}}}",
@@ -198,13 +219,14 @@ SPEC = {
     "E unknown-value": ["instance: {localStorage: {disabledMounts: [podlogs]}}"],
     "E out-of-range": ["containerd: {baseRuntimeSpec: {process: {rlimits: [{soft: -1}]}}}"],
     "E unloadable-yaml": [
-        'cluster: {name: "a\\/b"}', "cluster: {name: !!float a}",
+        'cluster: {id: "a\\/b"}', "cluster: {name: !!float a}",
         "containerd: {baseRuntimeSpec: {linux: {a: .inf}}}",
         "containerd: {baseRuntimeSpec: {linux: {~: 1}}}", "cluster: {name: !!binary a}",
     ],
     "E unquoted-text": ["instance: {environment: {default: {ON: a}}}"],
     "W bad-format": [
         "cluster: {apiServerEndpoint: 'http://a'}", "cluster: {cidr: 'fd00::0/108'}",
+        "cluster: {name: a b}", 'cluster: {name: "a\\n"}', "cluster: {name: -a}",
         "cluster: {name: 'arn:aws:eks:r:1:cluster/a'}", "instance: {localStorage: {mountPath: a}}",
         "instance: {network: {domains: ['a,b']}}",
         'instance: {environment: {default: {A: "b\\n"}}}',

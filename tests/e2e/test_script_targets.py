@@ -33,10 +33,17 @@ WAITS = "warning waits-for-kubelet"
     (f"old() {{ {BOOTSTRAP} a; }}\necho '{BOOTSTRAP}'; ls {BOOTSTRAP}; /opt/bootstrap.sh", ""),
     ("/usr/bin/nodeadm init -c file:///a", "warning nodeadm-init"),
     ("nodeadm config check", ""),
+    ("cloud-init status --wait", "warning waits-for-cloud-init"),
+    ("until [ -f /var/lib/cloud/instance/boot-finished ]; do sleep 1; done",
+     "warning waits-for-cloud-init"),
+    ("cloud-init status; (cloud-init status --wait; reboot) &", ""),
     ("while ! curl -sf http://localhost:10248/healthz; do sleep 1; done", WAITS),
     ('while [ "$(systemctl is-active kubelet)" != active ]; do sleep 1; done', WAITS),
     ("for i in 1 2; do pgrep kubelet && break; sleep 5; done", WAITS),
     ("timeout 60 bash -c 'until systemctl is-active kubelet; do sleep 1; done'", WAITS),
+    ("until ss -ltn | grep -q :10250; do sleep 1; done", WAITS),
+    ("while [[ ! -f /var/lib/kubelet/pki/kubelet-server-current.pem ]]; do sleep 1; done", WAITS),
+    ("while [ ! -f /var/lib/kubelet/kubeconfig ]; do sleep 1; done", ""),
     ("kubectl wait --for=condition=Ready node/a", WAITS),
     (LATE_UNIT + "systemctl enable --now a", WAITS),
     (LATE_UNIT + "systemctl enable a; systemctl start --no-block a.service", ""),
@@ -50,6 +57,10 @@ def test_al2023_calls(tmp_path, script, expected):
 KARPENTER, MANAGED, AL2 = {"via": "karpenter"}, {"via": "eks-managed"}, {"target": "al2"}
 OKE, OKE_INIT = {"target": "oke"}, {"template": "oke-init"}
 SPEC = NODE_CONFIG + "spec: "
+EXTRA = "--kubelet-extra-args"
+REPO_UPGRADE = "#cloud-config\nrepo_upgrade: none\n"
+HANDLER = "#part-handler\ndef list_types(): return ['text/x-own']\ndef handle_part(*a): pass\n"
+CUSTOM = {"content": "a", "type": "text/x-own"}
 
 
 @pytest.mark.parametrize("layout, parts, expected", [
@@ -84,6 +95,18 @@ SPEC = NODE_CONFIG + "spec: "
      "warning ignored-argument"),
     (AL2 | {"cluster": CLUSTER, "bootstrap_args": ["--b64-cluster-ca", CA]}, [],
      "warning ignored-argument"),
+    (AL2, [SH + BOOTSTRAP + ' a --kubelet-extra-args "--node-labels=a=$b,kubernetes.io/role=c"\n'],
+     "error restricted-label"),
+    (AL2 | {"cluster": CLUSTER, "bootstrap_args": [EXTRA, "--register-with-taints=a:NO_SCHEDULE"]},
+     [], "error unknown-value"),
+    (AL2 | {"cluster": CLUSTER, "bootstrap_args": [
+        EXTRA, "--node-labels=<ud:a>,node.kubernetes.io/b=c --register-with-taints=<ud:d>,e:<ud:f>"]},
+     [], ""),
+    ({}, [REPO_UPGRADE], ""),
+    (AL2, [REPO_UPGRADE], ""),
+    ({"target": "cloud-init"}, [REPO_UPGRADE], "warning unknown-field"),
+    ({}, [HANDLER, CUSTOM], ""),
+    ({}, [CUSTOM, HANDLER], "warning unknown-type"),
     (OKE, [SH], "warning no-join"),
     (OKE, [OKE_INIT], ""),
     (OKE, ["#cloud-config\nruncmd: [oke bootstrap]\n"], ""),

@@ -502,6 +502,7 @@ static const struct ud_field mount_default_fields_items[] = {
 
 static const struct ud_field mounts_item_items[] = {
     {"[]", .kinds = UD_STRING},
+    {"[]", .kinds = UD_NULL, .flags = UD_TRAP, .rule = ud_cloud_tolerated},
     {"[]", .kinds = UD_INT, .flags = UD_TRAP, .rule = ud_cloud_bare_word},
     {0},
 };
@@ -540,6 +541,8 @@ static const struct ud_field ntp_fields[] = {
      .argument = "unique"},
     {"servers", .kinds = UD_LIST, .fields = ntp_peers_items, .rule = ud_cloud_constraints,
      .argument = "unique"},
+    {"pools", .kinds = UD_NULL, .flags = UD_TRAP, .rule = ud_cloud_tolerated},
+    {"servers", .kinds = UD_NULL, .flags = UD_TRAP, .rule = ud_cloud_tolerated},
     {0},
 };
 
@@ -1003,11 +1006,12 @@ static const struct ud_field user_fields[] = {
     {"ssh_redirect_user", .kinds = UD_BOOL},
     {"sudo", .kinds = UD_STRING | UD_NULL},
     {"sudo", .kinds = UD_LIST, .fields = user_sudo_items},
-    {"sudo", .kinds = UD_BOOL, .deprecated = "write null; cloud-init deprecated this form in 22.2"},
+    {"sudo", .kinds = UD_BOOL, .rule = ud_cloud_sudo},
     {"system", .kinds = UD_BOOL},
     {"uid", .kinds = UD_INT},
     {"uid", .kinds = UD_STRING,
      .deprecated = "write a number; cloud-init deprecated this form in 22.3"},
+    {"ssh_authorized_keys", .kinds = UD_STRING, .flags = UD_TRAP, .rule = ud_cloud_tolerated},
     {0},
 };
 
@@ -1065,7 +1069,7 @@ static const struct ud_field write_files_item_fields[] = {
     {"defer", .kinds = UD_BOOL},
     {"encoding", .kinds = UD_STRING,
      .values = "gz|gzip|gz+base64|gzip+base64|gz+b64|gzip+b64|b64|base64|text/plain"},
-    {"owner", .kinds = UD_STRING},
+    {"owner", .kinds = UD_STRING, .rule = ud_cloud_owner},
     {"path", .kinds = UD_STRING, .flags = UD_REQUIRED},
     {"permissions", .kinds = UD_STRING, .rule = ud_cloud_mode},
     {"source", .kinds = UD_MAP, .fields = write_files_item_source_fields},
@@ -1116,19 +1120,41 @@ static const struct ud_field zypper_fields[] = {
 };
 
 const struct ud_field ud_cloud_config_fields[] = {
+    {"add_apt_repo_match", .kinds = UD_STRING,
+     .deprecated = "write apt.add_apt_repo_match; cloud-init still converts this older key"},
     {"allow_public_ssh_keys", .kinds = UD_BOOL},
     {"ansible", .kinds = UD_MAP, .fields = ansible_fields},
     {"apk_repos", .kinds = UD_MAP, .fields = apk_repos_fields, .rule = ud_cloud_constraints,
      .argument = "not-empty"},
     {"apt", .kinds = UD_MAP, .fields = apt_fields, .rule = ud_cloud_constraints,
      .argument = "not-empty"},
+    {"apt_custom_sources_list", .kinds = UD_STRING,
+     .deprecated = "write apt.sources_list; cloud-init still converts this older key"},
+    {"apt_ftp_proxy", .kinds = UD_STRING,
+     .deprecated = "write apt.ftp_proxy; cloud-init still converts this older key"},
+    {"apt_http_proxy", .kinds = UD_STRING,
+     .deprecated = "write apt.http_proxy; cloud-init still converts this older key"},
+    {"apt_https_proxy", .kinds = UD_STRING,
+     .deprecated = "write apt.https_proxy; cloud-init still converts this older key"},
+    {"apt_mirror", .kinds = UD_STRING,
+     .deprecated = "write apt.primary; cloud-init still converts this older key"},
+    {"apt_mirror_search", .kinds = UD_ANY,
+     .deprecated = "write apt.primary; cloud-init still converts this older key"},
+    {"apt_mirror_search_dns", .kinds = UD_BOOL,
+     .deprecated = "write apt.primary; cloud-init still converts this older key"},
     {"apt_pipelining", .kinds = UD_INT},
     {"apt_pipelining", .kinds = UD_BOOL},
     {"apt_pipelining", .kinds = UD_STRING, .values = "os"},
     {"apt_pipelining", .kinds = UD_STRING, .values = "none|unchanged",
      .deprecated = "write os; cloud-init deprecated this form in 22.4"},
+    {"apt_preserve_sources_list", .kinds = UD_BOOL,
+     .deprecated = "write apt.preserve_sources_list; cloud-init still converts this older key"},
+    {"apt_proxy", .kinds = UD_STRING,
+     .deprecated = "write apt.proxy; cloud-init still converts this older key"},
     {"apt_reboot_if_required", .kinds = UD_BOOL,
      .deprecated = "write package_reboot_if_required; cloud-init deprecated this form in 22.2"},
+    {"apt_sources", .kinds = UD_ANY,
+     .deprecated = "write apt.sources; cloud-init still converts this older key"},
     {"apt_update", .kinds = UD_BOOL,
      .deprecated = "write package_update; cloud-init deprecated this form in 22.2"},
     {"apt_upgrade", .kinds = UD_BOOL,
@@ -1260,6 +1286,7 @@ const struct ud_field ud_cloud_config_fields[] = {
      .argument = "not-empty;key-format=repository-id"},
     {"zypper", .kinds = UD_MAP, .flags = UD_OPEN, .fields = zypper_fields,
      .rule = ud_cloud_constraints, .argument = "not-empty"},
+    {"packages", .kinds = UD_NULL, .flags = UD_TRAP, .rule = ud_cloud_tolerated},
     {0},
 };
 // clang-format on

@@ -14,6 +14,10 @@ void ud_cloud_command(const struct ud_visit *visit);
 void ud_cloud_command_words(const struct ud_visit *visit);
 void ud_cloud_file(const struct ud_visit *visit);
 void ud_cloud_mode(const struct ud_visit *visit);
+void ud_cloud_owner(const struct ud_visit *visit);
+void ud_cloud_sudo(const struct ud_visit *visit);
+/* For a kind that the schema refuses and the module is written to take. */
+void ud_cloud_tolerated(const struct ud_visit *visit);
 
 /* These explain a value that YAML 1.1 has read as something other than text. */
 void ud_cloud_not_a_command(const struct ud_visit *visit);

@@ -187,6 +187,47 @@ void ud_cloud_mode(const struct ud_visit *visit)
     }
 }
 
+void ud_cloud_sudo(const struct ud_visit *visit)
+{
+    if (ud_node_is_true(visit->node)) {
+        ud_error(visit->cx, ud_visit_place(visit), UD_CODE("unknown-value"),
+                 "%s cannot be true: cloud-init stops setting up users there",
+                 ud_visit_path(visit));
+        ud_help(visit->cx, "write a rule, such as \"ALL=(ALL) NOPASSWD:ALL\"");
+    } else {
+        ud_warning(visit->cx, ud_node_place(visit->key), UD_CODE("deprecated"),
+                   "%s is deprecated in this form", ud_visit_path(visit));
+        ud_help(visit->cx, "write null; cloud-init deprecated this form in 22.2");
+    }
+}
+
+void ud_cloud_tolerated(const struct ud_visit *visit)
+{
+    bool null = visit->node->kind == UD_NULL;
+    ud_warning(visit->cx, ud_visit_place(visit), UD_CODE("wrong-type"),
+               "%s is %s; it works, but cloud-init's schema does not allow it",
+               ud_visit_path(visit), null ? "null" : "text");
+    ud_help(visit->cx, "%s",
+            !null        ? "start each item on its own line with \"- \""
+            : visit->key ? "remove it"
+                         : "remove it if it is the last item, or write the default as text");
+}
+
+void ud_cloud_owner(const struct ud_visit *visit)
+{
+    ud_str rest = visit->node->text;
+    uint64_t number = 0;
+    for (ud_str name; ud_str_split(&name, &rest, ':');) {
+        if (ud_str_to_u64(&number, ud_str_trim(name))) {
+            ud_warning(visit->cx, ud_visit_place(visit), UD_CODE("bad-format"),
+                       "cloud-init looks %s up by name, and writes no further file if that fails",
+                       ud_visit_path(visit));
+            ud_help(visit->cx, "write user:group as names; for numbers, run chown in runcmd");
+            return;
+        }
+    }
+}
+
 static bool is_base64(ud_str text)
 {
     size_t count = 0;

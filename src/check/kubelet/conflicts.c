@@ -243,6 +243,29 @@ static void check_soft_eviction(const struct settings *s)
     }
 }
 
+static void check_logging(const struct settings *s)
+{
+    const struct ud_entry *logging = entry_named(s->config, "logging");
+    const struct ud_node *map = logging ? logging->value : NULL;
+    const struct ud_entry *field = entry_named(map, "vmodule");
+    const struct ud_node *format = look_up(s, "logging.format", 0).node;
+    const struct ud_node *modules = field && field->value->count ? field->key : NULL;
+    format = format ? format : ud_map_get(map, "format");
+    for (size_t i = 0; i < s->flags.list.count; i++) {
+        const struct ud_flag_use *use = &s->flags.list.items[i];
+        if (use->flag->type == UD_FLAG_VERBOSITIES && use->value && use->value->count &&
+            !use->value->entries[0].key->pending) {
+            modules = use->name;
+        }
+    }
+    if (modules && ud_node_is(format, UD_STRING) && ud_str_is(format->text, "json")) {
+        ud_error(s->cx, ud_node_place(modules), UD_CODE("conflicting-fields"),
+                 "vmodule works only with the logging format text; the format is set at %s",
+                 ud_place_name(s->cx->arena, ud_node_place(format)));
+        ud_help(s->cx, "remove vmodule, or set the format to text");
+    }
+}
+
 static void need_gate(const struct settings *s, struct setting setting, struct setting needed)
 {
     if (!needed.number && conflict(s, UD_WARNING, setting, "needs, on 1.34, the gate", needed)) {
@@ -316,6 +339,7 @@ void ud_check_kubelet_merged(struct ud_cx *cx, const struct ud_node *kubelet,
         check_reservations(&s);
         check_shutdown(&s);
         check_soft_eviction(&s);
+        check_logging(&s);
         check_gates(&s);
     }
 }

@@ -15,8 +15,8 @@
 /* The rule sees numbers too, so that it can ask for a unit rather than for quotes. */
 #define DURATION UD_STRING | UD_NUMBER, UD_SEES_PENDING, .rule = ud_rule_duration
 #define QUANTITY UD_STRING | UD_NUMBER, .rule = ud_rule_quantity
-#define MAP(...) UD_MAP, .fields = ((const struct ud_field[]){__VA_ARGS__, {0}})
-#define LIST(...) UD_LIST, .fields = ((const struct ud_field[]){{"[]", __VA_ARGS__}, {0}})
+#define MAP(...) UD_MAP, .fields = UD_ROWS(__VA_ARGS__)
+#define LIST(...) UD_LIST, .fields = UD_ROWS({"[]", __VA_ARGS__})
 
 /* The kubelet skips a key that it does not know, and each release adds some. */
 const struct ud_policy ud_kubelet_policy = {
@@ -75,6 +75,11 @@ static const struct ud_field authorization[] = {
 
 static const struct ud_field thresholds[] = {
     {"*", TEXT, .rule = ud_rule_threshold, .key_rule = ud_rule_signal},
+    {0},
+};
+
+static const struct ud_field reclaims[] = {
+    {"*", TEXT, .rule = ud_rule_reclaim, .key_rule = ud_rule_signal},
     {0},
 };
 
@@ -208,7 +213,7 @@ const struct ud_field ud_kubelet_fields[] = {
     {"evictionSoftGracePeriod", UD_MAP, .fields = grace_periods},
     {"evictionPressureTransitionPeriod", DURATION},
     {"evictionMaxPodGracePeriod", INT32},
-    {"evictionMinimumReclaim", UD_MAP, .fields = thresholds},
+    {"evictionMinimumReclaim", UD_MAP, .fields = reclaims},
     {"mergeDefaultEvictionSettings", BOOL},
     {"podsPerCore", AT_LEAST(0)},
     {"enableControllerAttachDetach", BOOL},
@@ -231,7 +236,7 @@ const struct ud_field ud_kubelet_fields[] = {
     {"systemReservedCgroup", TEXT},
     {"kubeReservedCgroup", TEXT},
     {"enforceNodeAllocatable", LIST(TEXT, .values = enforcements), .rule = ud_rule_enforcements},
-    {"allowedUnsafeSysctls", LIST(TEXT)},
+    {"allowedUnsafeSysctls", LIST(TEXT, .rule = ud_rule_unsafe_sysctl)},
     {"volumePluginDir", TEXT},
     {"providerID", TEXT},
     {"kernelMemcgNotification", BOOL},
@@ -251,7 +256,8 @@ const struct ud_field ud_kubelet_fields[] = {
      .values = "None|TieredReservation"},
     {"registerWithTaints", LIST(UD_MAP, .fields = taint)},
     {"registerNode", BOOL},
-    {"tracing", MAP({"endpoint", TEXT}, {"samplingRatePerMillion", RANGE(0, 1000000)})},
+    {"tracing", MAP({"endpoint", FORMAT(ud_rule_tracing_endpoint)},
+                    {"samplingRatePerMillion", RANGE(0, 1000000)})},
     {"localStorageCapacityIsolation", BOOL},
     {"containerRuntimeEndpoint", TEXT},
     {"imageServiceEndpoint", TEXT},

@@ -98,6 +98,33 @@ static struct ud_node *read_map(const struct given *g, char separator, const cha
     return map;
 }
 
+static struct ud_node *read_verbosities(const struct given *g)
+{
+    static const char example[] = "kubelet=4,image*=2";
+    struct ud_node *map = read_map(g, '=', example);
+    for (size_t i = 0; i < map->count; i++) {
+        const struct ud_entry *entry = &map->entries[i];
+        uint64_t level = 0;
+        if (!entry->value->pending &&
+            (!entry->key->text.size || !ud_str_to_u64(&level, entry->value->text))) {
+            refuse(g, entry->key, "PATTERN=LEVEL pairs", example);
+        }
+    }
+    return map;
+}
+
+static void check_node_ips(const struct given *g)
+{
+    const struct ud_node *list = read_list(g);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct ud_node *ip = list->entries[i].value;
+        if (!ip->pending && !ud_str_is_blank(ip->text) &&
+            !ud_parse_ip(NULL, ud_str_trim(ip->text))) {
+            refuse(g, ip, "IP addresses, and no shell expands them", "10.0.0.5");
+        }
+    }
+}
+
 /* `what` is "label" or "taint". */
 static void check_label(const struct given *g, const char *what, ud_str pair)
 {
@@ -211,6 +238,11 @@ static struct ud_node *read_typed(const struct given *g)
         return read_map(g, '<', "memory.available<200Mi,nodefs.available<10%");
     case UD_FLAG_GATES:
         return read_map(g, '=', "NAME=true,NAME=false");
+    case UD_FLAG_VERBOSITIES:
+        return read_verbosities(g);
+    case UD_FLAG_NODE_IPS:
+        check_node_ips(g);
+        return text;
     case UD_FLAG_LABELS:
         check_labels(g);
         return text;

@@ -79,14 +79,35 @@ static void report_bare_word(struct reader *r, const struct ud_node *name)
     }
 }
 
+/* Help for a flag that belongs somewhere else; NULL if it is not known to. */
+static const char *other_home(struct ud_arena *arena, ud_str name)
+{
+    if (ud_str_in(name, "--labels|--label|--taints|--taint|--node-taints")) {
+        return ud_str_contains(name, "label") ? "did you mean \"--node-labels\"?"
+                                              : "did you mean \"--register-with-taints\"?";
+    }
+    if (ud_str_in(name, "--kubelet-extra-args|--use-max-pods|--b64-cluster-ca|"
+                        "--apiserver-endpoint|--dns-cluster-ip|--local-disks")) {
+        return "this is a flag of bootstrap.sh; give the kubelet's own flags, or set the field of "
+               "the NodeConfig";
+    }
+    struct ud_guess guess = {.word = name};
+    const struct ud_field *field = ud_schema_nearest_row(&guess, ud_kubelet_fields);
+    return field ? ud_format(arena, "set the field %s of the kubelet's config instead", field->key)
+                 : NULL;
+}
+
 static void report_unknown(struct ud_cx *cx, const struct ud_node *name)
 {
     const char *near = nearest_flag(name->text);
+    const char *home = is_shown(name) ? other_home(cx->arena, name->text) : NULL;
     bool well_formed = ud_str_starts(name->text, "--") && ud_is_alnum(ud_str_at(name->text, 2));
     ud_report(cx, near || !well_formed ? UD_ERROR : UD_WARNING, ud_node_place(name),
               UD_CODE("unknown-flag"), "the kubelet has no flag \"%s\"", ud_key_show(cx, name));
     if (near && is_shown(name)) {
         ud_help(cx, "did you mean \"%s\"?", near);
+    } else if (home) {
+        ud_help(cx, "%s", home);
     } else if (!well_formed) {
         ud_help(cx, "write --NAME=VALUE");
     } else {

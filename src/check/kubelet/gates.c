@@ -1,15 +1,20 @@
 /* The kubelet's feature gates. It stops at one that it does not know, but each release has others,
- * so a name that is on neither list passes unless it looks like a slip. */
+ * so a name that is on no list is a warning unless it is certainly a slip. */
 #include "check/kubelet/kubelet.h"
 
 #include "base/suggest.h"
+#include "format/scalar.h"
 
 /* Some that older releases had and 1.34 refuses. */
 static const char removed_gates[] =
-    "CPUManager|CSIMigration|CSIMigrationAWS|DRAControlPlaneController|DevicePlugins|"
-    "DisableKubeletCloudCredentialProviders|DynamicKubeletConfig|EphemeralContainers|"
-    "ExpandCSIVolumes|IPv6DualStack|KubeletCredentialProviders|LocalStorageCapacityIsolation|"
-    "PodSecurity|SeccompDefault|TTLAfterFinished|TopologyManager|VolumeCapacityPriority";
+    "AppArmor|CPUManager|CSIMigration|CSIMigrationAWS|DRAControlPlaneController|"
+    "DevicePluginCDIDevices|DevicePlugins|DisableCloudProviders|"
+    "DisableKubeletCloudCredentialProviders|DynamicKubeletConfig|ElasticIndexedJob|"
+    "EphemeralContainers|ExpandCSIVolumes|ExpandedDNSConfig|IPv6DualStack|"
+    "KubeProxyDrainingTerminatingNodes|KubeletCredentialProviders|KubeletPodResources|"
+    "LegacySidecarContainers|LocalStorageCapacityIsolation|PDBUnhealthyPodEvictionPolicy|"
+    "PodDisruptionConditions|PodHostIPs|PodSecurity|SeccompDefault|StatefulSetStartOrdinal|"
+    "TTLAfterFinished|TopologyManager|ValidatingAdmissionPolicy|VolumeCapacityPriority";
 
 /* Those that `kubelet --help` lists in 1.34. It leaves out gates that are stable or deprecated. */
 static const char listed_gates[] =
@@ -55,21 +60,70 @@ static const char listed_gates[] =
     "WatchCacheInitializationPostStartHook|WatchList|WatchListClient|WindowsCPUAndMemoryAffinity|"
     "WindowsGracefulNodeShutdown";
 
-static void check_spelling(struct ud_cx *cx, const struct ud_node *key)
+/* Stable or deprecated gates that 1.34 takes: only as true, only as false, and either way. */
+static const char gates_locked_on[] =
+    "APIServerTracing|AnonymousAuthConfigurableEndpoints|AnyVolumeDataSource|"
+    "AuthorizeNodeWithSelectors|AuthorizeWithSelectors|BtreeWatchCache|CPUManagerPolicyOptions|"
+    "CRDValidationRatcheting|CSIMigrationPortworx|ComponentSLIs|ConsistentListFromCache|"
+    "CronJobsScheduledAnnotation|CustomResourceFieldSelectors|HonorPVReclaimPolicy|"
+    "JobBackoffLimitPerIndex|JobPodReplacementPolicy|JobSuccessPolicy|KubeletCgroupDriverFromCRI|"
+    "KubeletTracing|LoadBalancerIPMode|LogarithmicScaleDown|MatchLabelKeysInPodAffinity|"
+    "MemoryManager|MultiCIDRServiceAllocator|NFTablesProxyMode|"
+    "NodeInclusionPolicyInPodTopologySpread|NodeSwap|OrderedNamespaceDeletion|PodIndexLabel|"
+    "PodLifecycleSleepAction|PodLifecycleSleepActionAllowZero|PodSchedulingReadiness|"
+    "RecoverVolumeExpansionFailure|RecursiveReadOnlyMounts|RelaxedDNSSearchValidation|"
+    "RelaxedEnvironmentVariableValidation|ResilientWatchCacheInitialization|RetryGenerateName|"
+    "SchedulerQueueingHints|SeparateTaintEvictionController|ServiceAccountTokenJTI|"
+    "ServiceAccountTokenNodeBinding|ServiceAccountTokenNodeBindingValidation|"
+    "ServiceAccountTokenPodNodeInfo|ServiceTrafficDistribution|SidecarContainers|"
+    "SizeMemoryBackedVolumes|StatefulSetAutoDeletePVC|StreamingCollectionEncodingToJSON|"
+    "StreamingCollectionEncodingToProtobuf|StrictCostEnforcementForVAP|"
+    "StrictCostEnforcementForWebhooks|StructuredAuthenticationConfiguration|"
+    "StructuredAuthorizationConfiguration|TopologyAwareHints|WinDSR|WinOverlay";
+static const char gates_locked_off[] =
+    "AllowServiceLBStatusOnNonLB|WatchFromStorageWithoutResourceVersion";
+static const char unlisted_gates[] =
+    "AggregatedDiscoveryRemoveBetaType|AllowDNSOnlyNodeCSR|"
+    "AllowInsecureKubeletCertificateSigningRequests|AllowOverwriteTerminationGracePeriodSeconds|"
+    "DisableAllocatorDualWrite|DisableNodeKubeProxyVersion|DynamicResourceAllocation|"
+    "ExecProbeTimeout|GitRepoVolumeDriver|InPlacePodVerticalScalingAllocatedStatus|KMSv1|"
+    "KubeletPodResourcesListUseActivePods|KubeletRegistrationGetOnExistsOnly|"
+    "SeparateCacheWatchRPC|StorageNamespaceIndex|TopologyManagerPolicyOptions|"
+    "VolumeAttributesClass|WindowsHostNetwork";
+
+static const char *const known_gates[] = {listed_gates, gates_locked_on, gates_locked_off,
+                                          unlisted_gates};
+
+static void report_unknown(struct ud_cx *cx, const struct ud_node *key)
 {
-    const char *near = ud_nearest(cx->arena, key->text, listed_gates);
+    const char *near = NULL;
+    for (size_t i = 0; !near && i < UD_COUNT(known_gates); i++) {
+        near = ud_nearest(cx->arena, key->text, known_gates[i]);
+    }
     char first = ud_str_at(key->text, 0);
     bool certain = ud_lower(first) == first || (near && ud_str_is_nocase(key->text, near));
-    if (!certain && !near) {
-        return;
-    }
     ud_report(cx, certain ? UD_ERROR : UD_WARNING, ud_node_place(key), UD_CODE("unknown-field"),
-              "the kubelet has no gate \"%s\", and refuses to start with it", ud_key_show(cx, key));
+              certain ? "the kubelet has no gate \"%s\", and refuses to start with it"
+                      : "the gate \"%s\" is not a known one, and a kubelet that lacks it refuses "
+                        "to start",
+              ud_key_show(cx, key));
     if (near && !ud_source_value_in(key->source, key->start, key->end)) {
         ud_help(cx, "did you mean \"%s\"?", near);
-    } else {
+    } else if (certain) {
         ud_help(cx, "write it as `kubelet --help` does; the names of gates are case-sensitive");
+    } else {
+        ud_help(cx, "remove it; if your release of the kubelet has it, allow \"unknown-field\"");
     }
+}
+
+static bool is_known(ud_str name)
+{
+    for (size_t i = 0; i < UD_COUNT(known_gates); i++) {
+        if (ud_str_in(name, known_gates[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void ud_rule_kubelet_gate(const struct ud_visit *visit)
@@ -85,7 +139,14 @@ void ud_rule_kubelet_gate(const struct ud_visit *visit)
                    "kubelet 1.34 no longer has the gate \"%s\", and refuses to start with it",
                    ud_key_show(cx, key));
         ud_help(cx, "remove it");
-    } else if (!ud_str_in(key->text, listed_gates)) {
-        check_spelling(cx, key);
+    } else if (!is_known(key->text)) {
+        report_unknown(cx, key);
+    } else if (ud_node_is(visit->node, UD_BOOL) &&
+               ud_str_in(key->text,
+                         ud_node_is_true(visit->node) ? gates_locked_off : gates_locked_on)) {
+        ud_warning(cx, ud_node_place(key), UD_CODE("kubelet-version"),
+                   "kubelet 1.34 has locked the gate \"%s\" the other way, and refuses to start",
+                   ud_key_show(cx, key));
+        ud_help(cx, "remove it");
     }
 }

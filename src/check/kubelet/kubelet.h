@@ -17,6 +17,9 @@ extern const struct ud_policy ud_kubelet_policy;
 void ud_rule_duration(const struct ud_visit *visit);
 void ud_rule_quantity(const struct ud_visit *visit);
 void ud_rule_threshold(const struct ud_visit *visit);
+void ud_rule_reclaim(const struct ud_visit *visit);
+void ud_rule_unsafe_sysctl(const struct ud_visit *visit);
+void ud_rule_tracing_endpoint(const struct ud_visit *visit);
 void ud_rule_signal(const struct ud_visit *visit);
 void ud_rule_resource(const struct ud_visit *visit);
 void ud_rule_kubelet_gate(const struct ud_visit *visit);
@@ -44,10 +47,12 @@ enum ud_flag_type {
     UD_FLAG_DURATION,
     UD_FLAG_QUANTITY,
     UD_FLAG_IP,
-    UD_FLAG_LIST,       /* a,b */
-    UD_FLAG_MAP,        /* a=1,b=2 */
-    UD_FLAG_THRESHOLDS, /* a<1,b<2 */
-    UD_FLAG_GATES,      /* a=true,b=false */
+    UD_FLAG_LIST,        /* a,b */
+    UD_FLAG_MAP,         /* a=1,b=2 */
+    UD_FLAG_THRESHOLDS,  /* a<1,b<2 */
+    UD_FLAG_GATES,       /* a=true,b=false */
+    UD_FLAG_VERBOSITIES, /* a=1,b*=2 */
+    UD_FLAG_NODE_IPS,
     UD_FLAG_LABELS,
     UD_FLAG_TAINTS,
     UD_FLAG_EXIT, /* the kubelet prints something and ends */

@@ -70,7 +70,7 @@ void ud_rule_quantity(const struct ud_visit *visit)
     expect_range(visit, number >= 0, "write 0 or more");
 }
 
-void ud_rule_threshold(const struct ud_visit *visit)
+void ud_rule_reclaim(const struct ud_visit *visit)
 {
     ud_str text = visit->node->text;
     double percent = 0;
@@ -81,6 +81,50 @@ void ud_rule_threshold(const struct ud_visit *visit)
     expect(visit, ud_parse_decimal(&percent, ud_str_slice(text, 0, text.size - 1)), "a percentage",
            "write a number and \"%\", with no space");
     expect_range(visit, percent >= 0 && percent <= 100, "write 0% to 100%");
+}
+
+void ud_rule_threshold(const struct ud_visit *visit)
+{
+    double amount = 1;
+    ud_rule_reclaim(visit);
+    if (ud_parse_quantity(&amount, visit->node->text) && amount >= 0) {
+        expect_range(visit, amount > 0, "write more than 0; 0% turns the signal off");
+    }
+}
+
+/* The kubelet starts only with sysctls that a pod has to itself. Releases add to those, but what
+ * is under vm and most of fs is shared by the kernel. */
+void ud_rule_unsafe_sysctl(const struct ud_visit *visit)
+{
+    ud_str rest = visit->node->text;
+    char separator = ud_str_find_char(rest, 0, '/') < ud_str_find_char(rest, 0, '.') ? '/' : '.';
+    ud_str group;
+    ud_str_split(&group, &rest, separator);
+    bool kernel =
+        ud_str_starts(rest, "shm") || ud_str_starts(rest, "msg") || ud_str_is(rest, "sem");
+    if ((ud_str_is(group, "net") && rest.size) || (ud_str_is(group, "kernel") && kernel) ||
+        (ud_str_is(group, "fs") && ud_str_starts(rest, "mqueue"))) {
+        return;
+    }
+    ud_report(visit->cx, ud_str_in(group, "vm|fs") ? UD_ERROR : UD_WARNING, ud_visit_place(visit),
+              UD_CODE("unknown-value"),
+              "%s is no sysctl that the kubelet knows to be namespaced, so it refuses to start",
+              ud_visit_path(visit));
+    ud_help(visit->cx, "list only net.*, kernel.shm*, kernel.msg*, kernel.sem and fs.mqueue.*; set "
+                       "any other for the whole node, in a script");
+}
+
+void ud_rule_tracing_endpoint(const struct ud_visit *visit)
+{
+    ud_str text = visit->node->text;
+    size_t slashes = ud_str_find(text, 0, "//");
+    ud_str scheme = ud_str_slice(text, 0, slashes);
+    expect(visit,
+           slashes == UD_NOT_FOUND
+               ? ud_parse_url(NULL, text) || ud_is_one_of(text.data[0], ":/")
+               : ud_str_is_nocase(scheme, "dns:") || ud_str_is_nocase(scheme, "unix:") ||
+                     ud_str_is_nocase(scheme, "unix-abstract:"),
+           "a gRPC address", "write HOST:PORT with no http://, or start it with dns:// or unix://");
 }
 
 static void expect_key(const struct ud_visit *visit, ud_severity severity, const char *words)

@@ -9,8 +9,7 @@
 #define IMAGES "io.containerd.cri.v1.images"
 #define RUNTIME "io.containerd.cri.v1.runtime"
 
-#define ROWS(...) ((const struct ud_field[]){__VA_ARGS__, {0}})
-#define TABLE(...) UD_MAP, UD_OPEN, .fields = ROWS(__VA_ARGS__)
+#define TABLE(...) UD_MAP, UD_OPEN, .fields = UD_ROWS(__VA_ARGS__)
 
 static void check_plugin_name(const struct ud_visit *visit)
 {

@@ -8,6 +8,7 @@
 #include "format/placeholder.h"
 
 #define VARIABLES "default_enis|ips_per_eni|max_pods"
+#define NEWER_VARIABLES "vcpus|physical_memory_mib"
 #define MACROS "all|exists|exists_one|map|filter"
 #define METHODS                                                                                    \
     MACROS                                                                                         \
@@ -40,6 +41,7 @@ struct parser {
     const struct scope *scope;
     /* After the first finding, or at a placeholder, which could be any text. */
     bool stopped;
+    bool warned;
 };
 
 static const struct value dynamic = {DYNAMIC, false, 0};
@@ -188,6 +190,17 @@ static struct value parse_call(struct parser *p, ud_str name, size_t start)
                 "there is no min or max: write A < B ? A : B");
 }
 
+static void warn_of_newer_variable(struct parser *p, size_t at)
+{
+    if (!p->warned && !p->stopped) {
+        ud_warning(p->cx, ud_at(ud_node_source(p->cx->arena, p->node), at),
+                   UD_CODE("nodeadm-version"),
+                   "only a newer nodeadm has this variable; an older one uses its default instead");
+        ud_help(p->cx, "if the nodeadm of your image has it, allow \"nodeadm-version\"");
+    }
+    p->warned = true;
+}
+
 static struct value parse_name(struct parser *p)
 {
     size_t start = p->at;
@@ -207,11 +220,16 @@ static struct value parse_name(struct parser *p)
     if (ud_str_in(name, VARIABLES "|true|false")) {
         return of_type(ud_str_in(name, VARIABLES) ? INT : BOOL);
     }
+    if (ud_str_in(name, NEWER_VARIABLES)) {
+        warn_of_newer_variable(p, start);
+        return of_type(INT);
+    }
     if (ud_str_in(name, "null|int|uint|double|bool|string|bytes|list|map|type|null_type")) {
         return of_type(OTHER);
     }
     const char *shown = ud_node_show(p->cx, p->node, name);
-    const char *near = shown[0] == '"' ? ud_nearest(p->cx->arena, name, VARIABLES) : NULL;
+    const char *near =
+        shown[0] == '"' ? ud_nearest(p->cx->arena, name, VARIABLES "|" NEWER_VARIABLES) : NULL;
     return fail(p, start, ud_format(p->cx->arena, "has no variable %s", shown),
                 near ? ud_format(p->cx->arena, "did you mean \"%s\"?", near) : OPERATOR_HELP);
 }

@@ -3,7 +3,6 @@
 
 #include "check/kubelet/kubelet.h"
 
-#define ROWS(...) ((const struct ud_field[]){__VA_ARGS__, {0}})
 #define TEXT .kinds = UD_STRING
 #define OPTIONAL_TEXT .kinds = UD_STRING, .flags = UD_MAY_BE_EMPTY
 
@@ -12,6 +11,10 @@ static const struct ud_policy nodeadm = {
     .complete = true,
     .null_unsets = true,
     .whole_floats = true,
+    .misnomers = "name=clusterName apiServerEndpoint=endpoint|apiServer|server|clusterEndpoint "
+                 "certificateAuthority=ca|caBundle|certificate|certificateAuthorityData "
+                 "cidr=serviceCidr|serviceCIDR|serviceIpv4Cidr|serviceIpv6Cidr "
+                 "flags=args|extraArgs environment=env",
     .unknown_key = ud_explain_node_setting,
 };
 
@@ -57,9 +60,9 @@ static const struct ud_field metadata[] = {
     {"deletionGracePeriodSeconds", .kinds = UD_INT},
     {"labels", UD_MAP, .fields = text_map},
     {"annotations", UD_MAP, .fields = text_map},
-    {"ownerReferences", UD_LIST, .fields = ROWS({"[]", UD_MAP, .fields = owner_reference})},
+    {"ownerReferences", UD_LIST, .fields = UD_ROWS({"[]", UD_MAP, .fields = owner_reference})},
     {"finalizers", UD_LIST, .fields = text_list},
-    {"managedFields", UD_LIST, .fields = ROWS({"[]", UD_MAP, .fields = managed_fields})},
+    {"managedFields", UD_LIST, .fields = UD_ROWS({"[]", UD_MAP, .fields = managed_fields})},
     {0},
 };
 
@@ -82,7 +85,7 @@ static const struct ud_field rlimit[] = {
 };
 
 static const struct ud_field process[] = {
-    {"rlimits", UD_LIST, .fields = ROWS({"[]", UD_MAP, .fields = rlimit})},
+    {"rlimits", UD_LIST, .fields = UD_ROWS({"[]", UD_MAP, .fields = rlimit})},
     {"env", UD_LIST, .fields = text_list},
     {0},
 };
@@ -108,7 +111,8 @@ static const struct ud_field local_storage[] = {
     {"strategy", UD_STRING, UD_MAY_BE_EMPTY | UD_VALUES_ANY_CASE,
      .values = "RAID0|RAID10|Mount|none"},
     {"mountPath", OPTIONAL_TEXT, .rule = ud_rule_mount_path},
-    {"disabledMounts", UD_LIST, .fields = ROWS({"[]", TEXT, .values = "Containerd|PodLogs|SOCI"})},
+    {"disabledMounts", UD_LIST,
+     .fields = UD_ROWS({"[]", TEXT, .values = "Containerd|PodLogs|SOCI"})},
     {0},
 };
 
@@ -124,8 +128,8 @@ static const struct ud_field services[] = {
 };
 
 static const struct ud_field network[] = {
-    {"nameservers", UD_LIST, .fields = ROWS({"[]", TEXT, .rule = ud_rule_nameserver})},
-    {"domains", UD_LIST, .fields = ROWS({"[]", TEXT, .rule = ud_rule_search_domain})},
+    {"nameservers", UD_LIST, .fields = UD_ROWS({"[]", TEXT, .rule = ud_rule_nameserver})},
+    {"domains", UD_LIST, .fields = UD_ROWS({"[]", TEXT, .rule = ud_rule_search_domain})},
     {0},
 };
 

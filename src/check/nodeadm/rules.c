@@ -25,12 +25,19 @@ bool ud_explain_node_setting(const struct ud_visit *visit)
     if ((!labels && !taints) || !visit->parent->parent) {
         return false;
     }
-    ud_report(cx, visit->policy->complete ? UD_ERROR : UD_WARNING, ud_node_place(visit->key),
-              UD_CODE("unknown-field"), "%s has no field \"%s\"", ud_visit_path(visit->parent),
-              ud_key_show(cx, visit->key));
+    ud_report_unknown_key(visit, visit->policy->complete ? UD_ERROR : UD_WARNING);
     ud_help(cx, "add \"%s\" to spec.kubelet.flags",
             labels ? "--node-labels=KEY=VALUE" : "--register-with-taints=KEY=VALUE:EFFECT");
     return true;
+}
+
+static bool is_eks_name(ud_str name)
+{
+    bool valid = ud_is_alnum(ud_str_at(name, 0));
+    for (size_t i = 1; i < name.size; i++) {
+        valid &= ud_is_alnum(name.data[i]) || ud_is_one_of(name.data[i], "-_");
+    }
+    return valid;
 }
 
 void ud_rule_cluster_name(const struct ud_visit *visit)
@@ -42,6 +49,10 @@ void ud_rule_cluster_name(const struct ud_visit *visit)
     } else if (ud_str_starts(name, "${")) {
         bad_format(visit, UD_WARNING, "looks like a variable, and nothing on the node fills it in");
         ud_help(visit->cx, "write the cluster's name, or a placeholder such as <ud:name>");
+    } else if (!is_eks_name(name)) {
+        bad_format(visit, UD_WARNING, "is not a name that EKS gives a cluster");
+        ud_help(visit->cx, "write letters, digits, \"-\" and \"_\", with a letter or digit first; "
+                           "a value from a file often ends with a line break");
     }
 }
 
@@ -70,7 +81,7 @@ void ud_rule_endpoint(const struct ud_visit *visit)
         return;
     }
     bad_format(visit, UD_ERROR, "is not an https:// URL");
-    ud_help(visit->cx, "write https://HOST; " DESCRIBE "cluster.endpoint");
+    ud_help(visit->cx, "write https://HOST; " DESCRIBE "cluster.endpoint, with the https://");
 }
 
 void ud_rule_certificate(const struct ud_visit *visit)

@@ -11,7 +11,15 @@ static bool asks_about_kubelet(const struct ud_call *call)
                ud_call_has(call, "kubelet|kubelet.service|nodeadm-run|nodeadm-run.service");
     }
     if (ud_str_in(call->name, "pgrep|pidof")) {
-        return ud_call_has(call, "kubelet");
+        return ud_call_has(call, "kubelet|/usr/bin/kubelet");
+    }
+    /* After ps, ss or netstat. */
+    if (ud_str_is(call->name, "grep")) {
+        return ud_call_has(call, "[k]ubelet|:10248|:10250");
+    }
+    if (ud_call_is_test(call)) {
+        return ud_call_mentions(call, "/var/lib/kubelet/pki/") ||
+               ud_call_mentions(call, "/var/lib/kubelet/device-plugins/kubelet.sock");
     }
     if (ud_str_in(call->name, "curl|wget|nc")) {
         bool local = ud_call_mentions(call, "localhost") || ud_call_mentions(call, "127.0.0.1");
@@ -24,8 +32,9 @@ static bool asks_about_kubelet(const struct ud_call *call)
 static bool waits_for_kubelet(const struct ud_call *call)
 {
     bool blocks = ud_str_is(call->name, "kubectl") && ud_call_has(call, "wait");
-    return !call->background && (blocks || (call->polled && !call->while_it_succeeds)) &&
-           asks_about_kubelet(call);
+    bool negated = ud_call_is_test(call) && ud_call_has(call, "!");
+    bool until_it_is_there = call->polled && call->while_it_succeeds == negated;
+    return !call->background && (blocks || until_it_is_there) && asks_about_kubelet(call);
 }
 
 static bool is_ordered_after_cloud_init(ud_str unit)

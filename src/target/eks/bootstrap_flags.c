@@ -2,6 +2,8 @@
 #include "target/eks/eks.h"
 
 #include "base/suggest.h"
+#include "check/formats.h"
+#include "check/kubelet/kubelet.h"
 
 /* Each takes one value. */
 static const char flags[] =
@@ -31,6 +33,47 @@ static void report_ignored(struct ud_cx *cx, const struct ud_argument *argument,
     }
 }
 
+static void check_label(struct ud_cx *cx, struct ud_place at, ud_str label)
+{
+    ud_str key = ud_str_slice(label, 0, ud_str_find_char(label, 0, '='));
+    if (ud_is_label_key(key) && ud_is_restricted_label(key)) {
+        ud_error(cx, at, UD_CODE("restricted-label"),
+                 "this has a label under kubernetes.io or k8s.io that the kubelet may not set, so "
+                 "it refuses to start");
+        ud_help(cx, "use node.kubernetes.io/ or a domain of your own, or set it with kubectl");
+    }
+}
+
+static void check_taint(struct ud_cx *cx, struct ud_place at, ud_str taint)
+{
+    ud_str effect = taint;
+    ud_str pair;
+    ud_str_split(&pair, &effect, ':');
+    /* Any other character may be of an expansion, a placeholder or a quote. */
+    if (ud_is_label_value(effect) && effect.size > 0 && !ud_str_contains(pair, "<") &&
+        !ud_str_in(effect, UD_TAINT_EFFECTS)) {
+        ud_error(cx, at, UD_CODE("unknown-value"),
+                 "this has a taint with an effect that the kubelet does not know");
+        ud_help(cx, "write %s", ud_word_list(cx->arena, UD_TAINT_EFFECTS));
+    }
+}
+
+/* AL2 has kubelets older than the table of flags, so only what all of them refuse is judged. */
+static void check_kubelet_arguments(struct ud_cx *cx, const struct ud_argument *argument)
+{
+    ud_str words = argument->text;
+    for (ud_str list, name; ud_str_split(&list, &words, ' ');) {
+        ud_str_split(&name, &list, '=');
+        for (ud_str item; ud_str_split(&item, &list, ',');) {
+            if (ud_str_is(name, "--node-labels")) {
+                check_label(cx, argument->at, item);
+            } else if (ud_str_is(name, "--register-with-taints")) {
+                check_taint(cx, argument->at, item);
+            }
+        }
+    }
+}
+
 void ud_check_bootstrap_flags(struct ud_cx *cx, const struct ud_argument *arguments, size_t count)
 {
     struct ud_table seen = {0};
@@ -57,6 +100,8 @@ void ud_check_bootstrap_flags(struct ud_cx *cx, const struct ud_argument *argume
             ud_warning(cx, argument->at, UD_CODE("ignored-argument"),
                        "this flag of bootstrap.sh lacks its value");
             ud_help(cx, "add the value as the next argument");
+        } else if (ud_str_is(argument->text, "--kubelet-extra-args")) {
+            check_kubelet_arguments(cx, &arguments[i]);
         }
     }
 }

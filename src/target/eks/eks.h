@@ -6,6 +6,8 @@
 #include "target/target.h"
 
 #define UD_BOOTSTRAP_SH "/etc/eks/bootstrap.sh"
+#define UD_AMAZON_LINUX_KEYS                                                                       \
+    "repo_additions|repo_releasever|repo_update|repo_upgrade|repo_upgrade_exclude"
 
 static inline bool ud_calls_bootstrap(const struct ud_call *call)
 {
@@ -38,7 +40,6 @@ void ud_karpenter_check_text(struct ud_cx *cx, const struct ud_part *part, bool 
 /* The same for AL2023, where it also drops headers. */
 void ud_karpenter_check_al2023(struct ud_cx *cx, const struct ud_document *document,
                                const struct ud_part *part);
-bool ud_has_generated_part(const struct ud_document *document);
 /* Whether the document has no generated part, and so leaves the join to EKS or Karpenter. */
 bool ud_service_joins(const struct ud_document *document);
 /* What gets in the way of the join that a managed node group adds. */

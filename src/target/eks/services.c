@@ -71,16 +71,6 @@ void ud_karpenter_check_al2023(struct ud_cx *cx, const struct ud_document *docum
     ud_karpenter_check_text(cx, part, false);
 }
 
-bool ud_has_generated_part(const struct ud_document *document)
-{
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (document->parts.items[i]->generated) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool ud_service_joins(const struct ud_document *document)
 {
     return (UD_VIAS(document->via) & UD_EKS_VIAS) && !ud_has_generated_part(document);

@@ -207,6 +207,7 @@ const struct ud_target ud_target_al2 = {
     .vias = UD_EKS_VIAS,
     .inputs = UD_INPUT_CLUSTER | UD_INPUT_BOOTSTRAP_ARGS,
     .limit = UD_EC2_LIMIT,
+    .cloud_config_keys = UD_AMAZON_LINUX_KEYS,
     .recognise = recognise,
     .generate = generate,
     .check_part = check_part,

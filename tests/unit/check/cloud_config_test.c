@@ -78,6 +78,33 @@ Test(cloud_config, a_near_or_misplaced_key_is_an_error_and_a_far_one_a_warning)
                     {CONFIG "cloud_init_modules: [bootcmds]", "2:22 error unknown-value"});
 }
 
+Test(cloud_config, a_misnamed_or_shortened_key_is_an_error)
+{
+    EXPECT_EXAMPLES({FILE_WITH "group: a", "4:3 error unknown-field"},
+                    {CONFIG "user: {name: a, home: /b}", "2:17 error unknown-field"},
+                    {CONFIG "user: {name: a, authorized_keys: [b]}", "2:17 error unknown-field"},
+                    {CONFIG "fs_setup: [{fstype: xfs}]", "2:13 error unknown-field"});
+}
+
+Test(cloud_config, a_plain_word_is_misplaced_only_beside_its_section)
+{
+    EXPECT_EXAMPLES({CONFIG "environment: {a: b}", "2:1 warning unknown-field"},
+                    {CONFIG "network: {config: disabled}", "2:1 warning unknown-field"},
+                    {CONFIG "ntp:\nservers: [a]", "3:1 error unknown-field"},
+                    {CONFIG "preserve_sources_list: true", "2:1 error unknown-field"});
+}
+
+Test(cloud_config, forms_that_the_modules_take_against_the_schema_are_warnings)
+{
+    EXPECT_EXAMPLES(
+        {CONFIG "mounts: [[swap, null]]", "2:17 warning wrong-type"},
+        {CONFIG "users: [{name: a, ssh_authorized_keys: b}]", "2:40 warning wrong-type"},
+        {CONFIG "packages:", "2:1 warning wrong-type"},
+        {CONFIG "apt_preserve_sources_list: true", "2:1 warning deprecated"},
+        {CONFIG "user: {name: a, sudo: false}", "2:17 warning deprecated"},
+        {CONFIG "user: {name: a, sudo: true}", "2:23 error unknown-value"});
+}
+
 Test(cloud_config, constraints_are_errors_only_where_something_is_lost)
 {
     EXPECT_EXAMPLES(
@@ -123,6 +150,7 @@ Test(cloud_config, commands_that_yaml_misreads)
 Test(cloud_config, modes_and_encodings)
 {
     EXPECT_EXAMPLES({FILE_WITH "permissions: 0755", "4:16 warning unquoted-mode"},
+                    {FILE_WITH "owner: 1000:1000", "4:10 warning bad-format"},
                     {FILE_WITH "permissions: 493", "4:16 warning unquoted-mode"},
                     {FILE_WITH "permissions: 755", "4:16 error unquoted-mode"},
                     {FILE_WITH "permissions: 400", "4:16 error unquoted-mode"},
