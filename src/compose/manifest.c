@@ -58,11 +58,11 @@ static struct ud_given given(const struct reader *r, const struct ud_node *map, 
 
 static void hide_scalars(struct ud_arena *arena, const struct ud_node *node)
 {
-    if (node && node->count == 0) {
+    if (node->count == 0) {
         UD_PUSH(arena, node->source->hidden,
                 (struct ud_span){node->start - (node->start > 0), node->end});
     }
-    for (size_t i = 0; i < count_of(node); i++) {
+    for (size_t i = 0; i < node->count; i++) {
         hide_scalars(arena, node->entries[i].value);
     }
 }

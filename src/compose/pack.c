@@ -183,16 +183,6 @@ static void report_too_large(struct ud_cx *cx, const struct ud_spec *spec,
     ud_help(cx, "the parts, in bytes:%s", ud_buf_str(&sizes).data);
 }
 
-static bool has_generated_part(const struct ud_document *document)
-{
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (document->parts.items[i]->generated) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void ud_pack_check_size(struct ud_cx *cx, const struct ud_spec *spec,
                         const struct ud_output *output, bool least)
 {
@@ -202,7 +192,7 @@ void ud_pack_check_size(struct ud_cx *cx, const struct ud_spec *spec,
     if (limit && size > limit) {
         report_too_large(cx, spec, output, least);
     } else if (limit && service && !spec->has_max_size && size + SERVICE_SHARE > limit &&
-               !has_generated_part(output->document)) {
+               !ud_has_generated_part(output->document)) {
         ud_warning(cx, spec->at, UD_CODE("little-room"),
                    "the user data leaves %zu of %zu bytes for the part that %s adds", limit - size,
                    limit, ud_via_name(spec->via));

@@ -131,7 +131,8 @@ static bool check_header(struct ud_cx *cx, const struct ud_node *document)
     const struct ud_node *version = ud_map_get(document, "apiVersion");
     const struct ud_node *kind = ud_map_get(document, "kind");
     if (!version || !kind) {
-        ud_error(cx, ud_node_place(kind ? kind : version), UD_CODE("missing-field"),
+        const struct ud_node *present = kind ? kind : version;
+        ud_error(cx, ud_node_place(present ? present : document), UD_CODE("missing-field"),
                  "this document lacks the field \"%s\"", kind ? "apiVersion" : "kind");
         ud_help(cx, "%s",
                 kind ? "add \"apiVersion: v1alpha1\""
