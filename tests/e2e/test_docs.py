@@ -55,9 +55,9 @@ def test_links_lead_somewhere():
 
 
 def test_the_readmes_commands_print_what_it_shows():
-    sessions = re.findall(r"^\$ (?:udcompose|scripts/run) (.*)\n((?:[^$`].*\n|\n)*)", text_of(ROOT / "README.md"), re.M)
-    assert len(sessions) >= 2
-    for command, shown in sessions:
+    shown_runs = re.findall(r"^\$ (?:udcompose|scripts/run) (.*)\n((?:[^$`].*\n|\n)*)", text_of(ROOT / "README.md"), re.M)
+    assert len(shown_runs) >= 2
+    for command, shown in shown_runs:
         done = run(*shlex.split(command), cwd=ROOT)
         assert done.stderr + done.stdout.decode().replace("\r", "") == shown
     assert run("check", "examples/typo.yaml", cwd=ROOT).stderr in page("findings.md")

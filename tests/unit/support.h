@@ -11,7 +11,7 @@ struct ud_cx *test_cx(void);
 /* A source named "test". */
 struct ud_source *test_source(const char *text);
 /* Findings as "LINE:COLUMN SEVERITY CODE", joined by "; ". */
-const char *summary_of(const ud_finding *findings, size_t count);
+const char *summary_of(const ud_finding *list, size_t count);
 /* The same for those of test_cx(), in order of position; it then forgets them. */
 const char *take_findings(void);
 /* The node as JSON on one line. */
