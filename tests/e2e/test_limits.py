@@ -1,6 +1,7 @@
 """Input past each limit is refused, briefly. bench/run limits measures what that costs."""
 
 import pytest
+import support
 from oversized import CASES, OTHER_FILES
 from support import run, write
 
@@ -12,7 +13,11 @@ QUICK = {"size: part", "size: gzip bomb", "size: aliases of a long text", "parts
 
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in CASES])
-def test_input_past_a_limit_is_refused(name, tmp_path):
+def test_input_past_a_limit_is_refused(name, tmp_path, monkeypatch):
+    # Under the sanitizers the large inputs would take minutes; scripts/test makes both builds.
+    optimised = support.ROOT / "build" / "udcompose"
+    if name not in QUICK and optimised.exists():
+        monkeypatch.setattr(support, "PROGRAM", str(optimised))
     line, make = CASES[name]
     data = make()
     write(tmp_path, {"input": data, **OTHER_FILES})
