@@ -54,16 +54,24 @@ size_t ud_str_find_char(ud_str text, size_t from, char c)
     return hit ? (size_t)(hit - text.data) : UD_NOT_FOUND;
 }
 
+/* Scans for the byte of `needle` that failed last, which is soon one that is rare in `text`. */
 size_t ud_str_find(ud_str text, size_t from, const char *needle)
 {
-    ud_str wanted = ud_str_of(needle);
-    size_t at = ud_str_find_char(text, from, needle[0]);
-    while (at != UD_NOT_FOUND &&
-           ((wanted.size > 1 && ud_str_at(text, at + 1) != needle[1]) ||
-            !ud_str_equal(ud_str_slice(text, at, at + wanted.size), wanted))) {
-        at = ud_str_find_char(text, at + 1, needle[0]);
+    size_t anchor = 0;
+    for (size_t at = from; at < text.size; at++) {
+        at = ud_str_find_char(text, at + anchor, needle[anchor]);
+        if (at == UD_NOT_FOUND) {
+            break;
+        }
+        at -= anchor;
+        for (anchor = 0; needle[anchor] && needle[anchor] == ud_str_at(text, at + anchor);) {
+            anchor++;
+        }
+        if (!needle[anchor]) {
+            return at;
+        }
     }
-    return at;
+    return UD_NOT_FOUND;
 }
 
 size_t ud_str_find_nocase(ud_str text, size_t from, const char *needle)

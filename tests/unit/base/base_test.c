@@ -54,6 +54,16 @@ Test(utf8, nothing_shown_can_drive_a_terminal)
                 "a\\x1b[2J\\u009b\\xff\té");
 }
 
+Test(str, find_gives_the_first_match_at_or_after_the_start)
+{
+    ud_str text = UD_STR("aab<u<ud<ud:aabaabc");
+    cr_expect_eq(ud_str_find(text, 0, "<ud:"), 8);
+    cr_expect_eq(ud_str_find(text, 0, "aabc"), 15);
+    cr_expect_eq(ud_str_find(text, 1, "aab"), 12);
+    cr_expect_eq(ud_str_find(text, 0, "bcd"), UD_NOT_FOUND);
+    cr_expect_eq(ud_str_find(text, UD_NOT_FOUND, "a"), UD_NOT_FOUND);
+}
+
 Test(suggest, near_words_only)
 {
     struct ud_arena *arena = test_cx()->arena;
