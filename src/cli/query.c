@@ -91,17 +91,51 @@ static ud_status apply_query(struct cli_args *args, enum cli_operation *operatio
 }
 
 /* jansson has no such limit, and takes some hundred bytes for each node. */
+struct census {
+    size_t nodes;
+    bool quoted;
+    bool escaped;
+};
+
+static void count(struct census *census, char c)
+{
+    census->nodes += !census->quoted && (c == ',' || c == ':' || c == '[' || c == '{');
+    census->quoted ^= c == '"' && !census->escaped;
+    census->escaped = c == '\\' && !census->escaped;
+}
+
+static bool starts_with(const char *text, size_t size, const char *prefix)
+{
+    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The JSON inside ud:values and ud:manifest is counted too, as decoding it first takes seconds. A
+ * \u escape there could hide a quote, and ends that count; the library makes its own. */
 static bool has_too_many_nodes(const char *json, size_t size)
 {
-    size_t nodes = 0;
-    bool quoted = false;
-    for (size_t at = 0; size > MOST_NODES && at < size && nodes <= MOST_NODES; at++) {
+    struct census outer = {0};
+    struct census inner = {0};
+    size_t strings_left = 0; /* of such a key and its value */
+    for (size_t at = 0; size > MOST_NODES && at < size; at++) {
         char c = json[at];
-        nodes += !quoted && (c == ',' || c == ':' || c == '[' || c == '{');
-        quoted ^= c == '"';
-        at += c == '\\';
+        if (c == '"' && !outer.quoted) {
+            bool holds_json = starts_with(json + at, size - at, "\"ud:values\"") ||
+                              starts_with(json + at, size - at, "\"ud:manifest\"");
+            strings_left = holds_json ? 2 : strings_left;
+            inner = (struct census){0};
+        } else if (c == '"' && !outer.escaped) {
+            strings_left -= strings_left > 0;
+        } else if ((c == 'u' && outer.escaped) || (c == ',' && !outer.quoted)) {
+            strings_left = 0;
+        } else if (strings_left == 1 && outer.quoted && (c != '\\' || outer.escaped)) {
+            count(&inner, c);
+        }
+        count(&outer, c);
+        if (outer.nodes > MOST_NODES || inner.nodes > MOST_NODES) {
+            return true;
+        }
     }
-    return nodes > MOST_NODES;
+    return false;
 }
 
 ud_status cli_query_apply(struct cli_args *args, enum cli_operation *operation, const char *query,

@@ -227,6 +227,13 @@ def test_a_part_that_is_not_utf_8_is_only_in_user_data(tmp_path):
     assert (got["part.0"], part.get_payload(decode=True)) == ("", b"#!/bin/sh\n# \xff\n")
 
 
+def test_commas_in_a_text_are_no_nodes():
+    text = 'a\\"' + "," * 1_100_000
+    part = {"content": "#!/bin/sh\n: <ud:a> <ud:b>"}
+    got = answer("--max-size=0", ud_manifest={"pre": [part]}, ud_values={"a": text}, b=text)
+    assert got["part.0"].count(",") == 2_200_000
+
+
 def test_check_skips_the_rules_for_the_whole():
     manifest = {"via": "self", "pre": [{"content": NODE_CONFIG}]}
     assert query(ud_manifest=manifest, ud_op="plan").returncode == 1
