@@ -165,13 +165,14 @@ SHAPES: dict[str, tuple[int, str, int, Callable[[int], Files]]] = {
 
 def scaling_row(folder: Path, name: str) -> list[str]:
     count, line, status, files = SHAPES[name]
-    costs, counts = [], []
-    for size in count, 10 * count:
-        write(folder, files(size))
-        costs.append(cost_of(folder, line, runs=5))
-        assert costs[-1].status == status, f"{name}: {costs[-1].message[:1000]}"
-        counts.append(instructions(folder, line))
-    small, large = costs
+    folders = [folder / "small", folder / "large"]
+    for own, size in zip(folders, (count, 10 * count)):
+        write(own, files(size))
+    # The sizes take turns, so that a slow spell of the machine hits both.
+    rounds = [[cost_of(own, line, runs=1) for own in folders] for _ in range(11)]
+    small, large = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds))
+    assert small.status == large.status == status, f"{name}: {large.message[:1000]}"
+    counts = [instructions(own, line) for own in folders]
     return [name, f"{10 * count:,}", milliseconds(large.seconds), f"{large.megabytes:.0f} MB",
             f"{counts[1] / counts[0]:.1f}", f"{large.seconds / small.seconds:.1f}",
             f"{large.megabytes / small.megabytes:.1f}"]
