@@ -32,8 +32,9 @@ need_packages() {
   if [ ${#absent[@]} -gt 0 ]; then
     say "installing with apt: ${absent[*]}"
     as_root apt-get update -qq >&2 </dev/null || say "some package lists could not be updated"
-    as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2 </dev/null
+    # Tests that run side by side may each install something.
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=1200 \
+      install -y -qq --no-install-recommends "${absent[@]}" >&2 </dev/null
   fi
 }
 
