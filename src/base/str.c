@@ -29,23 +29,26 @@ bool ud_str_starts_nocase(ud_str text, const char *prefix)
     return ud_str_is_nocase(ud_str_slice(text, 0, strlen(prefix)), prefix);
 }
 
-int ud_str_compare(ud_str a, ud_str b)
-{
-    size_t common = a.size < b.size ? a.size : b.size;
-    int order = common ? memcmp(a.data, b.data, common) : 0;
-    return order ? order : (a.size > b.size) - (a.size < b.size);
-}
-
-bool ud_str_in(ud_str text, const char *words)
+static bool is_among(ud_str text, const char *words, bool (*equal)(ud_str, ud_str))
 {
     ud_str rest = ud_str_of(words);
     ud_str word;
     while (ud_str_split(&word, &rest, '|')) {
-        if (ud_str_equal(text, word)) {
+        if (equal(text, word)) {
             return true;
         }
     }
     return false;
+}
+
+bool ud_str_in(ud_str text, const char *words)
+{
+    return is_among(text, words, ud_str_equal);
+}
+
+bool ud_str_in_nocase(ud_str text, const char *words)
+{
+    return is_among(text, words, ud_str_equal_nocase);
 }
 
 size_t ud_str_find_char(ud_str text, size_t from, char c)

@@ -102,10 +102,9 @@ bool ud_str_ends(ud_str text, const char *suffix);
 bool ud_str_equal_nocase(ud_str a, ud_str b);
 bool ud_str_is_nocase(ud_str text, const char *word);
 bool ud_str_starts_nocase(ud_str text, const char *prefix);
-/* Byte order, as strcmp. */
-int ud_str_compare(ud_str a, ud_str b);
 /* Whether `text` is one of `words`, written "a|b|c". */
 bool ud_str_in(ud_str text, const char *words);
+bool ud_str_in_nocase(ud_str text, const char *words);
 
 /* Each gives an offset at or after `from`, or UD_NOT_FOUND. */
 size_t ud_str_find(ud_str text, size_t from, const char *needle);

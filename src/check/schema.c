@@ -124,14 +124,8 @@ static void help_with_type(const struct ud_visit *visit, unsigned wanted)
 
 static bool is_one_of(const struct ud_field *field, ud_str text)
 {
-    ud_str rest = ud_str_of(field->values);
-    for (ud_str word; ud_str_split(&word, &rest, '|');) {
-        if (field->flags & UD_VALUES_ANY_CASE ? ud_str_equal_nocase(word, text)
-                                              : ud_str_equal(word, text)) {
-            return true;
-        }
-    }
-    return false;
+    return field->flags & UD_VALUES_ANY_CASE ? ud_str_in_nocase(text, field->values)
+                                             : ud_str_in(text, field->values);
 }
 
 static bool is_row_for(const struct ud_field *row, ud_str key)

@@ -110,16 +110,6 @@ static struct ud_node *apply(const struct subject *s, unsigned filter, struct ud
     }
 }
 
-static bool waits(const struct ud_node *node)
-{
-    for (size_t i = 0; i < node->count; i++) {
-        if (waits(node->entries[i].value)) {
-            return true;
-        }
-    }
-    return node->pending != UD_KNOWN;
-}
-
 /* The value that a template's input was filled with, if any. */
 static const char *value_in(const struct ud_node *input)
 {
@@ -151,7 +141,7 @@ bool ud_filter(struct ud_cx *cx, struct ud_filtered *out, const struct ud_scope 
     if (scope->inputs && value->source) {
         s.at = out->filling.origin = ud_node_place(value);
     }
-    if (scope->inputs && waits(value)) {
+    if (scope->inputs && ud_node_holds_pending(value)) {
         bool as_given = !placeholder->last && value->pending == UD_PENDING_TEXT;
         out->filling.text = as_given
                                 ? value->text

@@ -32,13 +32,7 @@ static size_t count_of(const struct ud_node *node)
 
 static bool is_word(const struct ud_node *node, const char *words)
 {
-    ud_str rest = ud_str_of(words);
-    for (ud_str word; node && ud_str_split(&word, &rest, '|');) {
-        if (ud_str_equal_nocase(word, node->text)) {
-            return true;
-        }
-    }
-    return false;
+    return node && ud_str_in_nocase(node->text, words);
 }
 
 static bool is_on(const struct ud_node *map, const char *key)

@@ -193,13 +193,3 @@ struct ud_node *ud_draft_settle(struct ud_arena *arena, const struct ud_draft *d
     }
     return node;
 }
-
-bool ud_node_holds_pending(const struct ud_node *node)
-{
-    for (size_t i = 0; i < node->count; i++) {
-        if (ud_node_holds_pending(node->entries[i].value)) {
-            return true;
-        }
-    }
-    return node->pending != UD_KNOWN;
-}

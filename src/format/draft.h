@@ -52,7 +52,4 @@ bool ud_draft_measure(struct ud_cx *cx, struct ud_draft_size *size, const struct
 /* The tree as it is now. Its depth must be known to be within the limit. */
 struct ud_node *ud_draft_settle(struct ud_arena *arena, const struct ud_draft *draft);
 
-/* Whether `node` or anything in it waits for a value. */
-bool ud_node_holds_pending(const struct ud_node *node);
-
 #endif

@@ -156,6 +156,16 @@ struct ud_node *ud_map_path(const struct ud_node *map, const char *path)
     return found;
 }
 
+bool ud_node_holds_pending(const struct ud_node *node)
+{
+    for (size_t i = 0; i < node->count; i++) {
+        if (ud_node_holds_pending(node->entries[i].value)) {
+            return true;
+        }
+    }
+    return node->pending != UD_KNOWN;
+}
+
 static bool entries_equal(const struct ud_node *a, const struct ud_node *b)
 {
     for (size_t i = 0; i < a->count; i++) {

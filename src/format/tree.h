@@ -144,6 +144,8 @@ static inline struct ud_place ud_node_place(const struct ud_node *node)
     return ud_at(node->source, node->start);
 }
 
+/* Whether `node` or anything in it waits for a value. */
+bool ud_node_holds_pending(const struct ud_node *node);
 /* The same value, whatever its spelling and the order of its keys. */
 bool ud_node_equal(const struct ud_node *a, const struct ud_node *b);
 /* "a list", "text", "a boolean"... for a set of kinds, joined by "or". */

@@ -5,7 +5,6 @@
 #include "check/cloud_config.h"
 #include "check/cloud_config/merge_rule.h"
 #include "check/cloud_config/patch.h"
-#include "format/draft.h"
 
 enum { EXTENDS = UD_MERGE_APPEND | UD_MERGE_PREPEND };
 

@@ -1,7 +1,6 @@
 #include "check/cloud_config/merge_rule.h"
 
 #include "base/suggest.h"
-#include "format/draft.h"
 
 static const struct {
     const char *name;

@@ -12,16 +12,6 @@ struct merge {
     const struct ud_source *generated;
 };
 
-static bool holds_pending(const struct ud_node *node)
-{
-    for (size_t i = 0; i < node->count; i++) {
-        if (holds_pending(node->entries[i].value)) {
-            return true;
-        }
-    }
-    return node->pending != UD_KNOWN;
-}
-
 /* cluster-dns-ip may be one address, or a list of it. */
 static const struct ud_node *unwrapped(const struct ud_node *node)
 {
@@ -30,7 +20,8 @@ static const struct ud_node *unwrapped(const struct ud_node *node)
 
 static bool differs(const struct ud_node *a, const struct ud_node *b)
 {
-    return !holds_pending(a) && !holds_pending(b) && !ud_node_equal(unwrapped(a), unwrapped(b));
+    return !ud_node_holds_pending(a) && !ud_node_holds_pending(b) &&
+           !ud_node_equal(unwrapped(a), unwrapped(b));
 }
 
 static ud_str address_of(struct ud_source *const *source)

@@ -24,21 +24,10 @@ void ud_windows_check_script(struct ud_cx *cx, struct ud_source *script)
     }
 }
 
-static bool is_any_of(ud_str word, const char *words)
-{
-    ud_str rest = ud_str_of(words);
-    for (ud_str known; ud_str_split(&known, &rest, '|');) {
-        if (ud_str_equal_nocase(word, known)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool runs_its_argument(ud_str command)
 {
-    return is_any_of(command, "&|.|powershell|powershell.exe|pwsh|pwsh.exe|Start-Process|"
-                              "Invoke-Expression|iex");
+    return ud_str_in_nocase(command, "&|.|powershell|powershell.exe|pwsh|pwsh.exe|Start-Process|"
+                                     "Invoke-Expression|iex");
 }
 
 /* Where the script runs the bootstrap, by its path or through a variable; else UD_NOT_FOUND. */
@@ -53,7 +42,7 @@ static size_t find_bootstrap(const struct ud_powershell *script)
             ((names || (variable && in_variable)) && runs_its_argument(token->command))) {
             return token->start;
         }
-        in_variable |= names && is_any_of(token->command, "|Join-Path");
+        in_variable |= names && ud_str_in_nocase(token->command, "|Join-Path");
     }
     return UD_NOT_FOUND;
 }
@@ -64,7 +53,7 @@ static void check_exits(struct ud_cx *cx, const struct ud_powershell *script, bo
     for (size_t i = 0; i < script->tokens.count; i++) {
         const struct ud_powershell_token *token = &script->tokens.items[i];
         const char *words = token->depth == 0 ? "exit|return" : before_bootstrap ? "exit" : NULL;
-        if (token->leads && words && is_any_of(token->text, words)) {
+        if (token->leads && words && ud_str_in_nocase(token->text, words)) {
             ud_warning(cx, ud_at(script->holes.source, token->start), UD_CODE("early-exit"),
                        "the parts share one script, so this skips %s",
                        before_bootstrap ? "the bootstrap" : "the parts after it");
