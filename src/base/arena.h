@@ -69,13 +69,23 @@ const char *ud_cstr_copy(struct ud_arena *arena, const char *text);
 #define UD_NEW_ARRAY(arena, type, count) ((type *)ud_alloc((arena), (count), sizeof(type)))
 
 /* A growing array; all zero is empty. Pushing may move the items. */
-// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type.
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type, and `name` is declared.
 #define UD_VEC(type)                                                                               \
     struct {                                                                                       \
         type *items;                                                                               \
         size_t count;                                                                              \
         size_t room;                                                                               \
     }
+
+/* Loops that give `name` each item of a vector, or its address. The body may push to `vec`, which
+ * is evaluated at each turn. NAME_index counts the turns from 0. */
+#define UD_EACH(type, name, vec) UD_LOOP(type, name, (vec).count, (vec).items[name##_index])
+#define UD_EACH_AT(type, name, vec) UD_LOOP(type, name, (vec).count, &(vec).items[name##_index])
+
+/* The outer loop runs once, and only declares the index; break and continue act on the inner. */
+#define UD_LOOP(type, name, count, item)                                                           \
+    for (size_t name##_index = 0, name##_once = 1; name##_once; name##_once = 0)                   \
+        for (type name; name##_index < (count) && ((name = (item)), true); name##_index++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Evaluates `vec` several times. The item must not itself push to `vec`. */

@@ -64,23 +64,29 @@ size_t ud_str_find_char(ud_str text, size_t from, char c)
 }
 
 /* Scans for the byte of `needle` that failed last, which is soon one that is rare in `text`. */
-size_t ud_str_find(ud_str text, size_t from, const char *needle)
+static size_t find(ud_str text, size_t from, ud_str needle)
 {
     size_t anchor = 0;
     for (size_t at = from; at < text.size; at++) {
-        at = ud_str_find_char(text, at + anchor, needle[anchor]);
+        at = ud_str_find_char(text, at + anchor, ud_str_at(needle, anchor));
         if (at == UD_NOT_FOUND) {
             break;
         }
         at -= anchor;
-        for (anchor = 0; needle[anchor] && needle[anchor] == ud_str_at(text, at + anchor);) {
+        anchor = 0;
+        while (anchor < needle.size && needle.data[anchor] == ud_str_at(text, at + anchor)) {
             anchor++;
         }
-        if (!needle[anchor]) {
+        if (anchor == needle.size) {
             return at;
         }
     }
     return UD_NOT_FOUND;
+}
+
+size_t ud_str_find(ud_str text, size_t from, const char *needle)
+{
+    return find(text, from, ud_str_of(needle));
 }
 
 size_t ud_str_find_nocase(ud_str text, size_t from, const char *needle)
@@ -115,6 +121,137 @@ size_t ud_str_find_non_ascii(ud_str text)
 bool ud_str_contains(ud_str text, const char *needle)
 {
     return ud_str_find(text, 0, needle) != UD_NOT_FOUND;
+}
+
+static bool any_passes(ud_str text, const char *texts, bool (*test)(ud_str text, ud_str one))
+{
+    ud_str rest = ud_str_of(texts);
+    for (ud_str one; texts && ud_str_split(&one, &rest, '|');) {
+        if (one.size <= text.size && test(text, one)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool holds(ud_str text, ud_str one)
+{
+    return find(text, 0, one) != UD_NOT_FOUND;
+}
+
+static bool starts_with(ud_str text, ud_str one)
+{
+    return ud_str_equal(ud_str_slice(text, 0, one.size), one);
+}
+
+static bool ends_with(ud_str text, ud_str one)
+{
+    return ud_str_equal(ud_str_from(text, text.size - one.size), one);
+}
+
+bool ud_str_mentions(ud_str text, const char *texts)
+{
+    return any_passes(text, texts, holds);
+}
+
+bool ud_str_starts_any(ud_str text, const char *texts)
+{
+    return any_passes(text, texts, starts_with);
+}
+
+bool ud_str_ends_any(ud_str text, const char *texts)
+{
+    return any_passes(text, texts, ends_with);
+}
+
+size_t ud_str_count(ud_str text, char c)
+{
+    size_t count = 0;
+    for (size_t at = 0; (at = ud_str_find_char(text, at, c)) != UD_NOT_FOUND; at++) {
+        count++;
+    }
+    return count;
+}
+
+size_t ud_skip_set(ud_str text, size_t at, const char *set)
+{
+    while (at < text.size && ud_is_one_of(text.data[at], set)) {
+        at++;
+    }
+    return at;
+}
+
+size_t ud_skip_until(ud_str text, size_t at, const char *set)
+{
+    while (at < text.size && !ud_is_one_of(text.data[at], set)) {
+        at++;
+    }
+    return at;
+}
+
+size_t ud_skip_back(ud_str text, size_t at, const char *set)
+{
+    while (at > 0 && ud_is_one_of(ud_str_at(text, at - 1), set)) {
+        at--;
+    }
+    return at;
+}
+
+bool ud_str_all_in(ud_str text, const char *set)
+{
+    return ud_skip_set(text, 0, set) == text.size;
+}
+
+bool ud_str_any_in(ud_str text, const char *set)
+{
+    return ud_skip_until(text, 0, set) < text.size;
+}
+
+bool ud_is_made_of(ud_str text, const char *set, size_t longest)
+{
+    return text.size > 0 && text.size <= longest && ud_str_all_in(text, set);
+}
+
+size_t ud_line_start(ud_str text, size_t at)
+{
+    at = ud_min(at, text.size);
+    while (at > 0 && text.data[at - 1] != '\n') {
+        at--;
+    }
+    return at;
+}
+
+size_t ud_line_end(ud_str text, size_t at)
+{
+    return ud_min(ud_str_find_char(text, at, '\n'), text.size);
+}
+
+ud_str ud_str_before(ud_str text, char c)
+{
+    return ud_str_slice(text, 0, ud_str_find_char(text, 0, c));
+}
+
+ud_str ud_str_after(ud_str text, char c)
+{
+    return ud_str_from(text, ud_str_before(text, c).size + 1);
+}
+
+ud_str ud_str_after_last(ud_str text, char c)
+{
+    size_t start = text.size;
+    while (start > 0 && text.data[start - 1] != c) {
+        start--;
+    }
+    return ud_str_from(text, start);
+}
+
+bool ud_str_take(ud_str *text, const char *prefix)
+{
+    if (!ud_str_starts(*text, prefix)) {
+        return false;
+    }
+    *text = ud_str_from(*text, strlen(prefix));
+    return true;
 }
 
 ud_str ud_str_trim_start(ud_str text)
@@ -163,6 +300,18 @@ bool ud_str_split(ud_str *piece, ud_str *rest, char separator)
 bool ud_str_next_line(ud_str *line, ud_str *rest)
 {
     return rest->size > 0 && ud_str_split(line, rest, '\n');
+}
+
+const void *ud_row_named(const void *rows, size_t count, size_t row_size,
+                         const char *const *first_member, ud_str word)
+{
+    for (size_t offset = 0; offset < count * row_size; offset += row_size) {
+        const char *const *member = (const void *)((const char *)first_member + offset);
+        if (*member && ud_str_in(word, *member)) {
+            return (const char *)rows + offset;
+        }
+    }
+    return NULL;
 }
 
 bool ud_str_to_u64(uint64_t *out, ud_str text)

@@ -17,6 +17,16 @@ typedef struct {
 #define UD_NOT_FOUND SIZE_MAX
 #define UD_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+#define UD_DIGITS "0123456789"
+#define UD_LOWER "abcdefghijklmnopqrstuvwxyz"
+#define UD_UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define UD_LOWER_AND_DIGITS UD_LOWER UD_DIGITS
+#define UD_ALPHANUMERICS UD_UPPER UD_LOWER_AND_DIGITS
+/* Of a variable's name. */
+#define UD_NAME_LETTERS UD_ALPHANUMERICS "_"
+#define UD_BLANKS " \t"
+#define UD_SPACES " \t\r\n"
+
 static inline size_t ud_min(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -124,6 +134,11 @@ static inline bool ud_str_starts(ud_str text, const char *prefix)
     return ud_str_is(ud_str_slice(text, 0, strlen(prefix)), prefix);
 }
 
+static inline bool ud_starts_line(ud_str text, size_t at)
+{
+    return at == 0 || ud_str_at(text, at - 1) == '\n';
+}
+
 bool ud_str_ends(ud_str text, const char *suffix);
 bool ud_str_equal_nocase(ud_str a, ud_str b);
 bool ud_str_is_nocase(ud_str text, const char *word);
@@ -138,6 +153,35 @@ size_t ud_str_find_nocase(ud_str text, size_t from, const char *needle);
 size_t ud_str_find_char(ud_str text, size_t from, char c);
 size_t ud_str_find_non_ascii(ud_str text);
 bool ud_str_contains(ud_str text, const char *needle);
+/* Whether one of `texts`, written "a|b|c", is somewhere in `text`; at its start; at its end. NULL
+ * is no texts. */
+bool ud_str_mentions(ud_str text, const char *texts);
+bool ud_str_starts_any(ud_str text, const char *texts);
+bool ud_str_ends_any(ud_str text, const char *texts);
+size_t ud_str_count(ud_str text, char c);
+
+/* The first offset from `at` on whose byte is not in `set`, or is in it; else the end. */
+size_t ud_skip_set(ud_str text, size_t at, const char *set);
+size_t ud_skip_until(ud_str text, size_t at, const char *set);
+/* The start of the run of bytes in `set` that ends before `at`. */
+size_t ud_skip_back(ud_str text, size_t at, const char *set);
+/* Whether all bytes (none too) are in `set`; whether any is. */
+bool ud_str_all_in(ud_str text, const char *set);
+bool ud_str_any_in(ud_str text, const char *set);
+/* One to `longest` bytes, all in `set`. */
+bool ud_is_made_of(ud_str text, const char *set, size_t longest);
+
+/* Of the line that holds `at`. Its end is its LF, or the end of the text. */
+size_t ud_line_start(ud_str text, size_t at);
+size_t ud_line_end(ud_str text, size_t at);
+
+/* Around the first `c`: all of the text, and nothing, if there is none. */
+ud_str ud_str_before(ud_str text, char c);
+ud_str ud_str_after(ud_str text, char c);
+/* All of the text if there is no `c`. */
+ud_str ud_str_after_last(ud_str text, char c);
+/* Takes `prefix` off `*text`, if it is there. */
+bool ud_str_take(ud_str *text, const char *prefix);
 
 ud_str ud_str_trim_start(ud_str text);
 ud_str ud_str_trim_end(ud_str text);
@@ -150,6 +194,14 @@ bool ud_str_is_ascii(ud_str text);
 bool ud_str_split(ud_str *piece, ud_str *rest, char separator);
 /* Takes the next line, without its LF, off `*rest`. A final LF starts no further line. */
 bool ud_str_next_line(ud_str *line, ud_str *rest);
+
+/* The first row of the array `rows` whose text `member` is `word`, or NULL. A member may give
+ * several spellings, as "a|b". */
+#define UD_ROW_NAMED(rows, member, word)                                                           \
+    ud_row_named((rows), UD_COUNT(rows), sizeof *(rows), &(rows)[0].member, (word))
+
+const void *ud_row_named(const void *rows, size_t count, size_t row_size,
+                         const char *const *first_member, ud_str word);
 
 /* Decimal digits alone; false on anything else, or on overflow. */
 bool ud_str_to_u64(uint64_t *out, ud_str text);

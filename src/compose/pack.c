@@ -170,8 +170,7 @@ static void suggest_gzip(struct ud_cx *cx, const struct ud_spec *spec,
 static void list_sizes(struct ud_cx *cx, const struct ud_document *document)
 {
     struct ud_buf sizes = {.arena = cx->arena};
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, document->parts) {
         ud_buf_printf(&sizes, "\n%8zu  %s", part->source->text.size,
                       ud_part_label(cx->arena, part));
     }

@@ -62,8 +62,7 @@ static void plan_parts(struct ud_cx *cx, const struct ud_spec *spec, struct ud_p
 static void take_slot(struct ud_arena *arena, struct ud_outline *outline,
                       const struct ud_planned_list *parts, size_t slot)
 {
-    for (size_t i = 0; i < parts->list.count; i++) {
-        struct ud_planned *planned = parts->list.items[i];
+    UD_EACH (struct ud_planned *, planned, parts->list) {
         if ((size_t)planned->part->slot == slot) {
             UD_PUSH(arena, outline->parts, planned);
             UD_PUSH(arena, outline->document->parts, planned->part);
@@ -196,8 +195,7 @@ static void make_outlines(struct ud_cx *cx, struct ud_plan *plan, bool fragment)
         common = make_outline(cx, plan, NULL, fragment);
         UD_PUSH(cx->arena, plan->outlines, common);
     }
-    for (size_t i = 0; i < spec->groups.count; i++) {
-        const struct ud_group_spec *group = &spec->groups.items[i];
+    UD_EACH_AT (const struct ud_group_spec *, group, spec->groups) {
         if (!is_picked(spec, group)) {
             continue;
         }
@@ -225,8 +223,7 @@ static void describe(ud_result *result, const struct ud_plan *plan)
     result->required_names = plan->needs.required;
     result->base64 = plan->spec.base64;
     result->grouped = plan->spec.groups.count > 0 && !plan->spec.group;
-    for (size_t i = 0; i < plan->outlines.count; i++) {
-        const struct ud_outline *outline = &plan->outlines.items[i];
+    UD_EACH_AT (const struct ud_outline *, outline, plan->outlines) {
         UD_PUSH(arena, result->outputs,
                 (struct ud_output){.group = ud_group_name(outline->group),
                                    .document = outline->document});

@@ -29,8 +29,7 @@ void ud_plan_digest(struct ud_arena *arena, char out[UD_SHA256_HEX], const struc
     for (size_t i = 0; i < plan->shared.list.count; i++) {
         add_part(&text, plan->shared.list.items[i]);
     }
-    for (size_t i = 0; i < plan->outlines.count; i++) {
-        const struct ud_outline *outline = &plan->outlines.items[i];
+    UD_EACH_AT (const struct ud_outline *, outline, plan->outlines) {
         ud_digest_add(&text, ud_str_of(ud_group_name(outline->group)));
         for (size_t k = 0; k < outline->own.list.count; k++) {
             add_part(&text, outline->own.list.items[k]);
@@ -49,8 +48,7 @@ static void add_outline_fields(struct ud_arena *arena, struct ud_node *fields,
                                const struct ud_document *document, size_t least_size)
 {
     struct ud_node *parts = ud_list_new(arena);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, document->parts) {
         struct ud_node *row = ud_map_new(arena);
         ud_map_set(arena, row, "slot", ud_cstring_new(arena, ud_slot_name(part->slot)));
         ud_map_set(arena, row, "type", ud_cstring_new(arena, part->type));

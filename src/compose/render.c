@@ -191,8 +191,7 @@ static struct ud_node *start_filling(ud_result *result, struct ud_plan *plan,
     }
     keep_values(result, plan, values);
     bool whole = true;
-    for (size_t i = 0; i < plan->outlines.count; i++) {
-        const struct ud_outline *outline = &plan->outlines.items[i];
+    UD_EACH_AT (const struct ud_outline *, outline, plan->outlines) {
         bool needs_known = !outline->document->fragment && !outline->unknown;
         whole &= needs_known;
         if (outline->group && needs_known) {

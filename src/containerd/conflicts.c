@@ -62,8 +62,7 @@ static bool is_off(const struct ud_node *node)
 
 static void check_devices(const struct judge *judge, const struct ud_node *runtimes)
 {
-    for (size_t i = 0; ud_node_is(runtimes, UD_MAP) && i < runtimes->count; i++) {
-        const struct ud_node *runtime = runtimes->entries[i].value;
+    UD_EACH_VALUE (runtime, ud_node_if(runtimes, UD_MAP)) {
         const struct ud_node *all =
             ud_map_get(runtime, "privileged_without_host_devices_all_devices_allowed");
         if (ud_node_is_true(all) &&
@@ -121,8 +120,7 @@ static void check_snapshotter(const struct judge *judge, const struct ud_node *n
 
 static void check_proxies(const struct judge *judge, const struct ud_node *proxies)
 {
-    for (size_t i = 0; ud_node_is(proxies, UD_MAP) && i < proxies->count; i++) {
-        const struct ud_entry *proxy = &proxies->entries[i];
+    UD_EACH_ENTRY (proxy, ud_node_if(proxies, UD_MAP)) {
         if (ud_node_is(proxy->value, UD_MAP) && !ud_entry_in_any_case(proxy->value, "type") &&
             !proxy->key->pending && !ud_str_in(proxy->key->text, judge->base->snapshotters)) {
             stop(judge, proxy->key, "this proxy plugin has no type", "add type = \"snapshot\"");

@@ -192,8 +192,7 @@ bool ud_file_spares_inputs(struct ud_cx *cx, const char *path)
     if (!ud_system_file_id(&id, path)) {
         id = id_of_name(path);
     }
-    for (size_t i = 0; i < findings->read.count; i++) {
-        const struct ud_file_id *input = &findings->read.items[i];
+    UD_EACH_AT (const struct ud_file_id *, input, findings->read) {
         if (input->device == id.device && input->number == id.number) {
             ud_fail(cx, UD_USAGE, ud_place_named(cx->arena, path), UD_CODE("usage"),
                     "the output would replace one of the inputs");

@@ -254,8 +254,7 @@ static void check_soft_eviction(struct ud_settings *s)
             return;
         }
     }
-    for (size_t i = 0; i < soft.node->count; i++) {
-        const struct ud_entry *signal = &soft.node->entries[i];
+    UD_EACH_ENTRY (signal, soft.node) {
         const struct ud_entry *period = ud_map_find(grace.node, signal->key->text);
         /* The kubelet drops a threshold of 0% or 100%. */
         if (!ud_node_is(signal->value, UD_STRING) || ud_str_in(signal->value->text, "0%|100%") ||
@@ -275,8 +274,7 @@ static void check_replaced_taints(const struct ud_settings *s)
 {
     const struct ud_node *field = ud_map_get(s->config, "registerWithTaints");
     const struct ud_node *earlier = ud_node_is(field, UD_LIST) && field->count ? field : NULL;
-    for (size_t i = 0; i < s->flags.list.count; i++) {
-        const struct ud_flag_use *use = &s->flags.list.items[i];
+    UD_EACH_AT (const struct ud_flag_use *, use, s->flags.list) {
         if (use->flag->type != UD_FLAG_TAINTS || !use->value) {
             continue;
         }
@@ -293,8 +291,7 @@ static void check_replaced_taints(const struct ud_settings *s)
 /* Lists that are right in each flag may be wrong once they are added up. */
 static void check_sums(const struct ud_settings *s)
 {
-    for (size_t i = 0; i < s->overrides.count; i++) {
-        const struct ud_flag_use *use = &s->overrides.items[i];
+    UD_EACH_AT (const struct ud_flag_use *, use, s->overrides) {
         if (use->flag->type == UD_FLAG_LIST || use->flag->type == UD_FLAG_NUMA_MEMORY) {
             ud_check_kubelet_field(s->cx, s->starter, use->flag->field, use->flag->name,
                                    use->value);

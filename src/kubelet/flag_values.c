@@ -132,8 +132,7 @@ static struct ud_node *read_verbosities(const struct given *g)
     static const char example[] = "kubelet=4,image*=2";
     const struct ud_node *map = read_map(g, '=', example);
     struct ud_node *list = new_collection(g, UD_LIST);
-    for (size_t i = 0; i < map->count; i++) {
-        const struct ud_entry *entry = &map->entries[i];
+    UD_EACH_ENTRY (entry, map) {
         uint64_t level = 0;
         if (entry->value->pending) {
             add_unknown(g, list, entry->value);
@@ -207,8 +206,7 @@ static void check_node_ips(const struct given *g)
     const struct ud_node *list = read_list(g);
     struct ud_ip first = {0};
     size_t count = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const struct ud_node *text = list->entries[i].value;
+    UD_EACH_VALUE (text, list) {
         struct ud_ip ip = {0};
         if (text->pending || ud_str_is_blank(text->text)) {
             continue;

@@ -276,8 +276,7 @@ static struct ud_node *finish(struct splitter *s)
     struct ud_node all = {.source = s->joined, .pending = (uint8_t)s->pending};
     struct ud_node *words = ud_list_new(arena);
     s->joined->text = ud_buf_str(&s->text);
-    for (size_t i = 0; i < s->words.count; i++) {
-        struct ud_span word = s->words.items[i];
+    UD_EACH (struct ud_span, word, s->words) {
         ud_list_add(
             arena, words,
             ud_word_piece(arena, &all, ud_str_slice(s->joined->text, word.start, word.end)));
@@ -290,8 +289,7 @@ struct ud_node *ud_flag_words(struct ud_cx *cx, const struct ud_node *flags,
 {
     struct splitter s = start(cx, starter);
     const struct ud_node *waiting = NULL;
-    for (size_t i = 0; ud_node_is(flags, UD_LIST) && i < flags->count; i++) {
-        const struct ud_node *item = flags->entries[i].value;
+    UD_EACH_VALUE (item, ud_node_if(flags, UD_LIST)) {
         /* The kubelet never sees an item that is not text, but it may be meant as a value. */
         if (!(item->kind & (UD_STRING | UD_NUMBER)) || item->text.size == 0) {
             continue;
@@ -369,8 +367,7 @@ static void add_flag(struct splitter *s, const struct ud_node *name, const struc
 struct ud_node *ud_flag_words_of_map(struct ud_cx *cx, const struct ud_node *map)
 {
     struct splitter s = start(cx, NULL);
-    for (size_t i = 0; ud_node_is(map, UD_MAP) && i < map->count; i++) {
-        const struct ud_entry *entry = &map->entries[i];
+    UD_EACH_ENTRY (entry, ud_node_if(map, UD_MAP)) {
         add_flag(&s, entry->key, entry->value);
         for (size_t k = 0; entry->value->kind == UD_LIST && k < entry->value->count; k++) {
             add_flag(&s, entry->key, entry->value->entries[k].value);

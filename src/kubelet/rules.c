@@ -196,8 +196,7 @@ void ud_rule_ids_per_pod(const struct ud_visit *visit)
 void ud_rule_enforcements(const struct ud_visit *visit)
 {
     struct ud_table seen = {0};
-    for (size_t i = 0; i < visit->node->count; i++) {
-        const struct ud_node *item = visit->node->entries[i].value;
+    UD_EACH_VALUE (item, visit->node) {
         ud_str what = ud_str_slice(item->text, 0, ud_str_find(item->text, 0, "-compressible"));
         if (!ud_node_is(item, UD_STRING)) {
             continue;
@@ -221,8 +220,7 @@ void ud_rule_numa_nodes(const struct ud_visit *visit)
 {
     struct ud_arena *arena = visit->cx->arena;
     struct ud_table seen = {0};
-    for (size_t i = 0; i < visit->node->count; i++) {
-        const struct ud_node *item = visit->node->entries[i].value;
+    UD_EACH_VALUE (item, visit->node) {
         const struct ud_node *number = ud_map_get(item, "numaNode");
         const struct ud_node *limits = ud_map_get(item, "limits");
         for (size_t k = 0;

@@ -30,8 +30,7 @@ static bool adds_up(const struct ud_flag *flag)
 
 static struct ud_flag_use *override_of(const struct ud_settings *s, const char *field)
 {
-    for (size_t i = 0; i < s->overrides.count; i++) {
-        struct ud_flag_use *use = &s->overrides.items[i];
+    UD_EACH_AT (struct ud_flag_use *, use, s->overrides) {
         if (is_same(ud_or(use->flag->field, use->flag->name), field)) {
             return use;
         }
@@ -54,8 +53,7 @@ static void add_entries(struct ud_arena *arena, struct ud_node *sum, const struc
 void ud_settings_add_flags(struct ud_settings *s)
 {
     struct ud_arena *arena = s->cx->arena;
-    for (size_t i = 0; i < s->flags.list.count; i++) {
-        struct ud_flag_use use = s->flags.list.items[i];
+    UD_EACH (struct ud_flag_use, use, s->flags.list) {
         struct ud_flag_use *earlier = override_of(s, ud_or(use.flag->field, use.flag->name));
         if (use.flag->type == UD_FLAG_IP && use.value && !use.value->text.size) {
             /* The kubelet passes over an empty address. */
@@ -259,8 +257,7 @@ void ud_note_conflict(struct ud_settings *s, struct ud_conflict conflict)
     conflict.refusing = (ud_releases)1 << s->minor;
     /* A release that the tables lack may have outgrown it too. */
     conflict.doubtful |= conflict.outgrown && s->minor > UD_NEWEST_MINOR;
-    for (size_t i = 0; i < s->conflicts.count; i++) {
-        struct ud_conflict *known = &s->conflicts.items[i];
+    UD_EACH_AT (struct ud_conflict *, known, s->conflicts) {
         if (known->at.source == conflict.at.source && known->at.offset == conflict.at.offset &&
             strcmp(known->message, conflict.message) == 0) {
             known->refusing |= conflict.refusing;
@@ -349,8 +346,7 @@ void ud_report_conflicts(const struct ud_settings *s)
 {
     struct ud_cx *cx = s->cx;
     ud_releases in_use = ud_releases_in_use(cx, s->starter);
-    for (size_t i = 0; i < s->conflicts.count; i++) {
-        const struct ud_conflict *conflict = &s->conflicts.items[i];
+    UD_EACH_AT (const struct ud_conflict *, conflict, s->conflicts) {
         bool everywhere = conflict->refusing == in_use;
         if (conflict->outgrown && !ud_too_old(cx, s->starter, conflict->refusing)) {
             continue;

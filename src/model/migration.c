@@ -71,8 +71,7 @@ struct ud_node *ud_unmarked_node(struct ud_arena *arena, const struct ud_migrati
         return unmarked_scalar(arena, migration, node);
     }
     struct ud_node *copy = node->kind == UD_MAP ? ud_map_new(arena) : ud_list_new(arena);
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         struct ud_node *value = ud_unmarked_node(arena, migration, entry->value);
         if (entry->key) {
             ud_map_put(arena, copy, unmarked_scalar(arena, migration, entry->key), value);

@@ -1,19 +1,6 @@
 /* Numbers, times and Kubernetes names. Addresses and URLs are in formats_network.c. */
 #include "schema/formats.h"
 
-size_t ud_skip_set(ud_str text, size_t at, const char *set)
-{
-    while (at < text.size && ud_is_one_of(text.data[at], set)) {
-        at++;
-    }
-    return at;
-}
-
-bool ud_is_made_of(ud_str text, const char *set, size_t longest)
-{
-    return text.size > 0 && text.size <= longest && ud_skip_set(text, 0, set) == text.size;
-}
-
 /* Takes a leading sign off `*text`; true if it was a minus. */
 static bool take_sign(ud_str *text)
 {

@@ -11,14 +11,6 @@
     "write at most 63 of A-Z a-z 0-9 - _ . with a letter or digit at both ends"
 #define UD_LABEL_KEY_HELP UD_LABEL_VALUE_HELP ", after an optional lower-case domain and \"/\""
 
-/* The first offset from `at` on whose byte is not in `set`. */
-size_t ud_skip_set(ud_str text, size_t at, const char *set);
-/* One to `longest` bytes, all in `set`. */
-bool ud_is_made_of(ud_str text, const char *set, size_t longest);
-#define UD_DIGITS "0123456789"
-#define UD_LOWER_AND_DIGITS "abcdefghijklmnopqrstuvwxyz" UD_DIGITS
-#define UD_ALPHANUMERICS "ABCDEFGHIJKLMNOPQRSTUVWXYZ" UD_LOWER_AND_DIGITS
-
 struct ud_ip {
     /* 4 for dotted IPv4; 16 for any text with a colon. */
     size_t size;

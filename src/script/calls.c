@@ -105,19 +105,6 @@ bool ud_call_has(const struct ud_call *call, const char *words)
     return false;
 }
 
-bool ud_text_mentions(ud_str text, const char *texts)
-{
-    ud_str rest = ud_str_of(texts);
-    for (ud_str one; ud_str_split(&one, &rest, '|');) {
-        for (size_t at = 0; (at = ud_str_find_char(text, at, one.data[0])) != UD_NOT_FOUND; at++) {
-            if (ud_str_equal(ud_str_slice(text, at, at + one.size), one)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* Every compose asks this of each path for each row of some tables, so it measures no text. */
 bool ud_path_in(ud_str path, const char *paths)
 {
@@ -138,7 +125,7 @@ bool ud_path_in(ud_str path, const char *paths)
 bool ud_call_mentions(const struct ud_call *call, const char *texts)
 {
     for (size_t i = 1; i < call->count; i++) {
-        if (ud_text_mentions(call->words[i].text, texts)) {
+        if (ud_str_mentions(call->words[i].text, texts)) {
             return true;
         }
     }

@@ -69,8 +69,6 @@ static inline bool ud_call_is_test(const struct ud_call *call)
 bool ud_call_has(const struct ud_call *call, const char *words);
 /* Whether an argument has one of `texts` in it. */
 bool ud_call_mentions(const struct ud_call *call, const char *texts);
-/* Whether one of `texts`, written "a|b|c", is somewhere in `text`. */
-bool ud_text_mentions(ud_str text, const char *texts);
 /* Whether an absolute path is one of `paths`, or is in one of them that ends with a slash. */
 bool ud_path_in(ud_str path, const char *paths);
 /* Where a word is written. Each byte of its text can be found from there on, unless it was put in

@@ -193,7 +193,7 @@ static void follow_file(struct ud_cx *cx, struct ud_commands *commands, struct u
     if (heredoc && ud_str_is(call.name, "cat") && ud_str_starts(call.output, "/")) {
         struct ud_source *body =
             ud_source_slice(cx->arena, call.source, heredoc->body.start, heredoc->body.end);
-        if (heredoc->quoted || !ud_text_mentions(body->text, "$|`|\\")) {
+        if (heredoc->quoted || !ud_str_mentions(body->text, "$|`|\\")) {
             ud_note_written_script(cx->arena, commands, call.output, body);
         }
     }

@@ -26,8 +26,7 @@ static struct ud_holes find_in_shell(struct ud_cx *cx, struct ud_source *source)
     struct ud_holes holes = ud_language_text.find(cx, source);
     struct ud_holes read = ud_shell_read(cx, source, UD_SH_PLACEHOLDERS).holes;
     size_t next = 0;
-    for (size_t i = 0; i < holes.list.count; i++) {
-        struct ud_hole *hole = &holes.list.items[i];
+    UD_EACH_AT (struct ud_hole *, hole, holes.list) {
         if (next < read.list.count &&
             read.list.items[next].placeholder.start == hole->placeholder.start) {
             *hole = read.list.items[next++];

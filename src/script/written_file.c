@@ -115,8 +115,7 @@ static const ud_finding *first_fault(struct ud_arena *arena, enum language langu
     } else {
         ud_yaml_read(&trial, source, (struct ud_read_options){0});
     }
-    for (size_t i = 0; i < findings.list.count; i++) {
-        const ud_finding *finding = &findings.list.items[i];
+    UD_EACH_AT (const ud_finding *, finding, findings.list) {
         if (strcmp(finding->code, "syntax") == 0 ||
             (language == TOML && strcmp(finding->code, "duplicate-key") == 0)) {
             return finding;

@@ -44,8 +44,7 @@ struct ud_node *ud_data_read_map(struct ud_cx *cx, struct ud_source *source, con
         return NULL;
     }
     struct ud_node *root = NULL;
-    for (size_t i = 0; i < tree->documents.count; i++) {
-        const struct ud_root *document = &tree->documents.items[i];
+    UD_EACH_AT (const struct ud_root *, document, tree->documents) {
         if (document->node->kind == UD_NULL) {
             continue;
         }

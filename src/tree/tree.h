@@ -139,6 +139,35 @@ static inline bool ud_node_is(const struct ud_node *node, unsigned kinds)
     return node && (node->kind & kinds) && node->pending == UD_KNOWN;
 }
 
+/* `node` if it is such a one, else NULL. */
+static inline const struct ud_node *ud_node_if(const struct ud_node *node, unsigned kinds)
+{
+    return ud_node_is(node, kinds) ? node : NULL;
+}
+
+/* These two take NULL, which has no entries and an empty text. */
+static inline size_t ud_node_count(const struct ud_node *node)
+{
+    return node ? node->count : 0;
+}
+
+static inline ud_str ud_node_text(const struct ud_node *node)
+{
+    return node ? node->text : UD_STR("");
+}
+
+/* NULL unless `list` (NULL too) is a list with such an item. */
+static inline struct ud_node *ud_list_get(const struct ud_node *list, size_t index)
+{
+    return list && list->kind == UD_LIST && index < list->count ? list->entries[index].value : NULL;
+}
+
+/* As UD_EACH, over the entries or the values of a list or map (NULL too). */
+#define UD_EACH_ENTRY(name, node)                                                                  \
+    UD_LOOP(struct ud_entry *, name, ud_node_count(node), &(node)->entries[name##_index])
+#define UD_EACH_VALUE(name, node)                                                                  \
+    UD_LOOP(struct ud_node *, name, ud_node_count(node), (node)->entries[name##_index].value)
+
 static inline struct ud_place ud_node_place(const struct ud_node *node)
 {
     return ud_at(node->source, node->start);

@@ -28,8 +28,7 @@ bool ud_find_hosted(struct ud_cx *cx, const struct ud_host *host, struct ud_sour
                     struct ud_hosted_list *found)
 {
     bool ok = host->find(cx, file, found);
-    for (size_t i = 0; i < found->list.count; i++) {
-        struct ud_hosted *hosted = &found->list.items[i];
+    UD_EACH_AT (struct ud_hosted *, hosted, found->list) {
         hosted->host = host;
         for (size_t k = 0; k < hosted->parts.count; k++) {
             hosted->fragment |= !hosted->parts.items[k].source;
@@ -88,8 +87,7 @@ static const char *choice_of(struct ud_arena *arena, const struct ud_hosted_list
     for (int by = 0; by < BY_LINE; by++) {
         const char *spelling = spelling_of(arena, hosted, by);
         size_t picked = 0;
-        for (size_t k = 0; k < found->list.count; k++) {
-            const struct ud_hosted *other = &found->list.items[k];
+        UD_EACH_AT (const struct ud_hosted *, other, found->list) {
             picked +=
                 is_choice(found, other) && strcmp(spelling, spelling_of(arena, other, by)) == 0;
         }
@@ -103,8 +101,7 @@ static const char *choice_of(struct ud_arena *arena, const struct ud_hosted_list
 static void list_choices(struct ud_cx *cx, const struct ud_hosted_list *found)
 {
     size_t listed = 0;
-    for (size_t i = 0; i < found->list.count; i++) {
-        const struct ud_hosted *hosted = &found->list.items[i];
+    UD_EACH_AT (const struct ud_hosted *, hosted, found->list) {
         if (is_choice(found, hosted) && listed++ < MOST_CHOICES) {
             ud_help(cx, "  %s", choice_of(cx->arena, found, hosted));
         }
@@ -126,8 +123,7 @@ const struct ud_hosted *ud_select_one(struct ud_cx *cx, const struct ud_hosted_l
     const struct ud_hosted *chosen = NULL;
     size_t choices = 0;
     size_t picked = 0;
-    for (size_t i = 0; i < found->list.count; i++) {
-        const struct ud_hosted *hosted = &found->list.items[i];
+    UD_EACH_AT (const struct ud_hosted *, hosted, found->list) {
         choices += is_choice(found, hosted);
         if (is_choice(found, hosted) && ud_hosted_is_selected(cx->arena, hosted, select)) {
             chosen = hosted;
@@ -173,8 +169,7 @@ static bool may_be_shown(struct ud_cx *cx, const struct ud_hosted *hosted)
 
 void ud_warn_of_superseded(struct ud_cx *cx, const struct ud_hosted_list *found)
 {
-    for (size_t i = 0; i < found->list.count; i++) {
-        const struct ud_hosted *older = &found->list.items[i];
+    UD_EACH_AT (const struct ud_hosted *, older, found->list) {
         if (older->superseded) {
             ud_warning(
                 cx, ud_hosted_place(older), UD_CODE("several-versions"),

@@ -26,8 +26,7 @@ static const struct ud_target *detect(struct ud_cx *cx, const struct ud_unpacked
 static void settle_kinds(struct ud_unpacked *data)
 {
     const struct ud_target *target = data->target;
-    for (size_t i = 0; i < data->document->parts.count; i++) {
-        struct ud_part *part = data->document->parts.items[i];
+    UD_EACH (struct ud_part *, part, data->document->parts) {
         part->tree = NULL;
         if (!data->mime && !target->mime && part->kind == &ud_kind_plain) {
             part->kind = part->declared = ud_target_kind_of(target, part->source->text);

@@ -55,8 +55,7 @@ ud_str ud_fillable_least(struct ud_arena *arena, const struct ud_fillable *form)
         const struct ud_placeholder *found = &form->holes.list.items[i].placeholder;
         ud_splice_replace(&splice, found->start, found->end, NULL, (struct ud_place){0});
     }
-    for (size_t i = 0; i < form->sites.count; i++) {
-        const struct ud_site *site = &form->sites.items[i];
+    UD_EACH_AT (const struct ud_site *, site, form->sites) {
         if (site->entry && site->whole && (site->whole->filters & UD_FILTER_OPTIONAL)) {
             ud_remove_entry(&splice, form->syntax, site, false);
         } else {

@@ -149,8 +149,7 @@ static void find_sites(struct finder *f, const struct ud_node *node, bool in_com
     const struct ud_node *written = node->written ? node->written : node;
     bool flow = node->style == UD_STYLE_FLOW;
     size_t family = f->form->families++;
-    for (size_t i = 0; i < written->count; i++) {
-        const struct ud_entry *entry = &written->entries[i];
+    UD_EACH_ENTRY (entry, written) {
         if (entry->key && entry->key->pending) {
             check_key(f, entry->key, flow);
         } else if (entry->key && entry->key->count) {

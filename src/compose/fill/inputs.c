@@ -50,8 +50,7 @@ static struct ud_node *stamped(struct ud_arena *arena, const struct ud_node *val
 {
     struct ud_node *copy = ud_node_copy(arena, value);
     point_at(copy, filled);
-    for (size_t i = 0; i < copy->count; i++) {
-        struct ud_entry *entry = &copy->entries[i];
+    UD_EACH_ENTRY (entry, copy) {
         if (entry->key) {
             entry->key = stamped(arena, entry->key, filled);
         }

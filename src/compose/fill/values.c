@@ -234,8 +234,7 @@ void ud_needs_add(struct ud_arena *arena, struct ud_needs *needs, ud_str name, b
 
 void ud_needs_add_all(struct ud_arena *arena, struct ud_needs *needs, const struct ud_needs *more)
 {
-    for (size_t i = 0; i < more->names.count; i++) {
-        ud_str name = more->names.items[i];
+    UD_EACH (ud_str, name, more->names) {
         ud_needs_add(arena, needs, name, !ud_table_has(&more->required, name));
     }
 }
@@ -254,8 +253,7 @@ bool ud_needs_wait(struct ud_arena *arena, const struct ud_needs *needs,
 
 static void offer_needs(struct ud_guess *guess, const struct ud_needs *needs)
 {
-    for (size_t i = 0; i < needs->names.count; i++) {
-        ud_str name = needs->names.items[i];
+    UD_EACH (ud_str, name, needs->names) {
         ud_guess_offer(guess, name);
         ud_guess_offer(guess, ud_str_slice(name, 0, ud_str_find_char(name, 0, '.')));
     }

@@ -221,8 +221,7 @@ static const char *record_group_values(struct ud_arena *arena, const struct call
         return "the group has values already";
     }
     struct ud_added_values *own = UD_NEW(arena, struct ud_added_values);
-    for (size_t i = 0; i < call->from->added.list.count; i++) {
-        struct ud_added_value value = call->from->added.list.items[i];
+    UD_EACH (struct ud_added_value, value, call->from->added.list) {
         value.name = ud_cstr_copy(arena, value.name);
         value.input = copy_input(arena, value.input);
         value.variable = ud_cstr_copy(arena, value.variable);

@@ -77,8 +77,7 @@ static bool hide_scalars(struct ud_arena *arena, const struct ud_node *node, boo
 static void hide_all_but(struct ud_arena *arena, const struct ud_node *map, const char *keys)
 {
     bool after_block = false;
-    for (size_t i = 0; i < map->count; i++) {
-        const struct ud_entry *entry = &map->entries[i];
+    UD_EACH_ENTRY (entry, map) {
         bool named = entry->key && ud_str_in(entry->key->text, keys);
         if (!named || (after_block && entry->value->count == 0)) {
             after_block |= hide_scalars(arena, entry->value, false);
@@ -130,15 +129,13 @@ static void hide_secrets(struct ud_arena *arena, const struct ud_field *schema,
     bool all = target && target->sensitive;
     const struct ud_node *groups = ud_map_get(root, "groups");
     hide_sensitive_parts(arena, root, all);
-    for (size_t i = 0; i < root->count; i++) {
-        const struct ud_entry *entry = &root->entries[i];
+    UD_EACH_ENTRY (entry, root) {
         /* It may be "groups" or a slot, misspelt. */
         if (!row_of(schema->fields, entry) && entry->value->count > 0) {
             hide_scalars(arena, entry->value, false);
         }
     }
-    for (size_t i = 0; groups && i < groups->count; i++) {
-        const struct ud_node *group = groups->entries[i].value;
+    UD_EACH_VALUE (group, groups) {
         hide_sensitive_parts(arena, group, all);
         hide_all_but(arena, group, SLOT_KEYS);
     }
@@ -151,8 +148,7 @@ static void hide_rest(struct ud_arena *arena, const struct ud_node *node,
     if (node->count == 0 && node->end > from) {
         hide(arena, node);
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         const struct ud_field *row = row_of(rows, entry);
         if (entry->key && entry->key->start > from && (!row || !ud_is_alpha(row->key[0]))) {
             hide(arena, entry->key);
@@ -169,8 +165,7 @@ static bool has_mistake_after(struct ud_arena *arena, const struct ud_field *sch
     ud_values_check_tags(&trial, root);
     ud_schema_check(&trial, schema, root, NULL);
     size_t line = ud_place_position(arena, ud_at(root->source, from)).line;
-    for (size_t i = 0; i < found.list.count; i++) {
-        const ud_finding *finding = &found.list.items[i];
+    UD_EACH_AT (const ud_finding *, finding, found.list) {
         /* That code points at the start of the part, whichever of its lines is wrong. */
         if (finding->line >= line || strcmp(finding->code, "bad-part") == 0) {
             return true;

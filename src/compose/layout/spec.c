@@ -54,8 +54,7 @@ static void apply_settings(ud_result *result, struct ud_spec *spec,
             forget_cluster(arena, spec->cluster);
         }
     }
-    for (size_t i = 0; i < settings->list.count; i++) {
-        const struct ud_setting *setting = &settings->list.items[i];
+    UD_EACH_AT (const struct ud_setting *, setting, settings->list) {
         const struct ud_option_row *row = &ud_options[setting->option];
         struct ud_given given = {ud_cstr_copy(arena, setting->text),
                                  ud_place_named(arena, row->flag)};
@@ -120,8 +119,7 @@ static bool add_part(struct ud_cx *cx, struct ud_part_specs *parts,
     struct ud_part_spec part = {.slot = added->slot,
                                 .origin = added->origin,
                                 .from.text = ud_cstr_copy(cx->arena, added->input.name)};
-    for (size_t i = 0; i < added->settings.list.count; i++) {
-        const struct ud_setting *setting = &added->settings.list.items[i];
+    UD_EACH_AT (const struct ud_setting *, setting, added->settings.list) {
         ud_option_store(cx->arena, &part, &ud_part_options[setting->option],
                         (struct ud_given){.text = ud_cstr_copy(cx->arena, setting->text)});
     }
@@ -139,8 +137,7 @@ static void add_groups(struct ud_cx *cx, struct ud_spec *spec, const ud_layout *
     for (size_t i = 0; layout->groups.count > 0 && i < spec->groups.count; i++) {
         ud_table_add(cx->arena, &names, ud_str_of(spec->groups.items[i].name));
     }
-    for (size_t i = 0; i < layout->groups.count; i++) {
-        const struct ud_added_group *added = &layout->groups.items[i];
+    UD_EACH_AT (const struct ud_added_group *, added, layout->groups) {
         ud_input input = added->input;
         struct ud_group_spec group = {.name = ud_cstr_copy(cx->arena, input.name)};
         group.at = ud_place_named(cx->arena, group.name);
@@ -175,8 +172,7 @@ bool ud_spec_load(ud_result *result, struct ud_spec *spec, const ud_layout *layo
     if (!spec->target) {
         spec->target = ud_target_in_role(UD_ROLE_DEFAULT);
     }
-    for (size_t i = 0; i < layout->parts.count; i++) {
-        const struct ud_added_part *added = &layout->parts.items[i];
+    UD_EACH_AT (const struct ud_added_part *, added, layout->parts) {
         struct ud_part_specs *parts = &spec->parts;
         if (added->groups_before > 0) {
             parts = &spec->groups.items[manifest_groups + added->groups_before - 1].parts;

@@ -81,8 +81,7 @@ static void report_unknown_input(struct ud_cx *cx, const struct ud_template *tem
                                  const struct ud_taken_inputs *takes, const struct ud_node *key)
 {
     struct ud_buf names = {.arena = cx->arena};
-    for (size_t i = 0; i < takes->list.count; i++) {
-        const struct ud_taken *taken = &takes->list.items[i];
+    UD_EACH_AT (const struct ud_taken *, taken, takes->list) {
         if (ud_taken_input(takes, ud_str_of(taken->row->name)) == taken) {
             ud_buf_separate(&names, "|");
             ud_buf_puts(&names, taken->row->name);
@@ -159,8 +158,7 @@ void ud_split_inputs(struct ud_arena *arena, const struct ud_template *template,
                      struct ud_node *with)
 {
     struct ud_taken_inputs takes = ud_template_takes(arena, template);
-    for (size_t i = 0; i < with->count; i++) {
-        struct ud_entry *entry = &with->entries[i];
+    UD_EACH_ENTRY (entry, with) {
         const struct ud_taken *taken = ud_taken_input(&takes, entry->key->text);
         if (taken && taken->row->separators && entry->value->kind == UD_STRING) {
             entry->value = split(arena, entry->value, taken->row->separators);
@@ -295,8 +293,7 @@ struct ud_node *ud_spell_inputs(struct ud_cx *cx, const struct ud_template *temp
     struct ud_taken_inputs takes = ud_template_takes(cx->arena, template);
     struct ud_node *spelt = ud_map_new(cx->arena);
     bool script = ud_kind_has(planned->part->kind, UD_TRAIT_SCRIPT);
-    for (size_t i = 0; i < takes.list.count; i++) {
-        const struct ud_taken *taken = &takes.list.items[i];
+    UD_EACH_AT (const struct ud_taken *, taken, takes.list) {
         struct ud_input_use use = {cx, taken->row, ud_map_get(with, taken->row->name), with};
         struct ud_node *node = spell(&use, taken, script);
         if (node) {

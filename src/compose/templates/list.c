@@ -57,8 +57,7 @@ static void add_template(struct ud_arena *arena, struct ud_node *all,
     }
     ud_list_add(arena, ud_map_get(entry, "targets"), ud_cstring_new(arena, target->name));
     struct ud_taken_inputs takes = ud_template_takes(arena, template);
-    for (size_t i = 0; i < takes.list.count; i++) {
-        const struct ud_taken *taken = &takes.list.items[i];
+    UD_EACH_AT (const struct ud_taken *, taken, takes.list) {
         if (ud_taken_input(&takes, ud_str_of(taken->row->name)) == taken) {
             add_input(arena, ud_map_get(entry, "inputs"), taken, target);
         }

@@ -86,8 +86,7 @@ static void add_pairs(const struct ud_input_use *use, struct pairs *pairs, struc
         refuse_item(use, node);
         return;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         if (!entry->key) {
             add_pairs(use, pairs, entry->value);
         } else if (entry->value->kind & (UD_LIST | UD_MAP)) {
@@ -112,8 +111,7 @@ static struct pairs pairs_of(const struct ud_input_use *use)
 void ud_input_check_labels(const struct ud_input_use *use)
 {
     struct pairs pairs = pairs_of(use);
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        struct pair *pair = &pairs.list.items[i];
+    UD_EACH_AT (struct pair *, pair, pairs.list) {
         ud_check_node_label(use->cx, &any_starter, pair->key, pair->value);
     }
 }
@@ -143,8 +141,7 @@ static struct pair value_and_effect(struct ud_arena *arena, const struct ud_node
 void ud_input_check_taints(const struct ud_input_use *use)
 {
     struct pairs pairs = pairs_of(use);
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        struct pair *pair = &pairs.list.items[i];
+    UD_EACH_AT (struct pair *, pair, pairs.list) {
         struct pair rest = value_and_effect(use->cx->arena, pair->value);
         if (!rest.value && !pair->value->pending) {
             ud_fatal(use->cx, ud_node_place(pair->key), UD_CODE("bad-format"),
@@ -234,8 +231,7 @@ struct ud_node *ud_input_as_lines(const struct ud_input_use *use)
     struct ud_arena *arena = use->cx->arena;
     struct pairs pairs = pairs_of(use);
     struct ud_node *lines = ud_input_derive(use, UD_LIST, UD_STR(""));
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        struct pair *pair = &pairs.list.items[i];
+    UD_EACH_AT (struct pair *, pair, pairs.list) {
         struct ud_buf line = {.arena = arena};
         ud_buf_add(&line, pair->key->text);
         if (!takes_taints(use) || !ud_str_starts(pair->value->text, ":")) {
@@ -263,8 +259,7 @@ struct ud_node *ud_input_taints_by_key(const struct ud_input_use *use)
     struct ud_arena *arena = use->cx->arena;
     struct pairs pairs = pairs_of(use);
     struct ud_node *map = ud_input_derive(use, UD_MAP, UD_STR(""));
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        struct pair *pair = &pairs.list.items[i];
+    UD_EACH_AT (struct pair *, pair, pairs.list) {
         if (!ud_map_find(map, pair->key->text)) {
             ud_map_put(arena, map, pair->key, ud_list_new(arena));
         }

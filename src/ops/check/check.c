@@ -50,8 +50,7 @@ void ud_check_documents(struct ud_checking *run, struct ud_cx *cx,
 {
     const struct ud_settings *settings = &run->settings;
     size_t before = run->documents;
-    for (size_t i = 0; i < found->list.count; i++) {
-        const struct ud_hosted *hosted = &found->list.items[i];
+    UD_EACH_AT (const struct ud_hosted *, hosted, found->list) {
         bool known = ud_hosted_has_text(hosted);
         if (!known && !hosted->unknown) {
             continue;

@@ -158,8 +158,7 @@ const struct ud_target *ud_check_hosted(struct ud_cx *cx, const struct ud_hosted
     if (hosted->source->text.size > 0 || hosted->parts.count > 0) {
         target = check_text(cx, hosted, ud_hosted_source(cx->arena, hosted), settings);
     }
-    for (size_t i = 0; i < hosted->alternatives.count; i++) {
-        struct ud_source *source = hosted->alternatives.items[i];
+    UD_EACH (struct ud_source *, source, hosted->alternatives) {
         if (source->text.size > 0) {
             const struct ud_target *other = check_text(cx, hosted, source, settings);
             target = target ? target : other;

@@ -158,8 +158,7 @@ static int walk_folder(struct walk *walk, const char *folder, size_t depth)
     if (entries.list.count > 0) {
         qsort(entries.list.items, entries.list.count, sizeof *entries.list.items, by_name);
     }
-    for (size_t i = 0; i < entries.list.count; i++) {
-        const struct ud_folder_entry *entry = &entries.list.items[i];
+    UD_EACH_AT (const struct ud_folder_entry *, entry, entries.list) {
         bool bare = strcmp(folder, ".") == 0 && strcmp(entry->name, "-") != 0;
         const char *path = bare ? entry->name : ud_path_join(arena, folder, entry->name);
         if (entry->kind == UD_FILE_REGULAR) {

@@ -66,13 +66,11 @@ static void compare_nodes(struct changes *changes, const char *path, struct ud_n
 static void compare_maps(struct changes *changes, const char *path, const struct ud_node *before,
                          const struct ud_node *after)
 {
-    for (size_t i = 0; after && i < after->count; i++) {
-        const struct ud_entry *entry = &after->entries[i];
+    UD_EACH_ENTRY (entry, after) {
         compare_nodes(changes, ud_field_path(changes->arena, path, entry->key->text),
                       ud_map_value(before, entry->key->text), entry->value);
     }
-    for (size_t i = 0; before && i < before->count; i++) {
-        const struct ud_entry *entry = &before->entries[i];
+    UD_EACH_ENTRY (entry, before) {
         if (!ud_map_find(after, entry->key->text)) {
             compare_nodes(changes, ud_field_path(changes->arena, path, entry->key->text),
                           entry->value, NULL);

@@ -66,8 +66,7 @@ static void compare_outputs(ud_result *result, const void *path)
     struct ud_arena *arena = &result->arena;
     result->report = (struct ud_buf){.arena = arena};
     ud_record_list(arena, result->fields, "golden");
-    for (size_t i = 0; i < result->outputs.count; i++) {
-        const struct ud_output *output = &result->outputs.items[i];
+    UD_EACH_AT (const struct ud_output *, output, result->outputs) {
         const char *file = path;
         if (ud_result_has_groups(result)) {
             file = ud_path_join(arena, path, output->group);

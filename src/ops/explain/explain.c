@@ -144,8 +144,7 @@ static void explain_layout(ud_result *result, const void *arguments)
     ud_compose_preview(result, request->layout, request->values);
     struct ud_node *top = start_fields(result);
     struct ud_node *groups = ud_map_new(arena);
-    for (size_t i = 0; i < result->outputs.count; i++) {
-        const struct ud_output *output = &result->outputs.items[i];
+    UD_EACH_AT (const struct ud_output *, output, result->outputs) {
         struct ud_node *fields = top;
         const char *subject = "Layout";
         if (output->group) {

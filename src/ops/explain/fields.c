@@ -187,8 +187,7 @@ static void find_lost_keys(struct listing *listing, const struct ud_node *merged
     const struct ud_document *document = listing->explanation->boot.document;
     struct ud_arena *arena = listing->arena;
     struct ud_node *given = ud_map_new(arena);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, document->parts) {
         const struct ud_node *map = ud_part_map(part);
         for (size_t k = 0; map && part->kind == listing->merge->kinds[0] && k < map->count; k++) {
             ud_list_add(arena, list_at(arena, given, map->entries[k].key->text),

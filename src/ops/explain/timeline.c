@@ -10,8 +10,7 @@ static void write_step(struct ud_explanation *explanation, const struct ud_boot_
     ud_record_add(arena, steps, UD_REC_TEXT("step", step->id), UD_REC_TEXT("title", step->title),
                   UD_REC_NODE("items", items));
     ud_buf_printf(explanation->report, "%3u. %s\n", (unsigned)steps->count, step->title);
-    for (size_t i = 0; i < step->items.count; i++) {
-        const struct ud_boot_item *item = &step->items.items[i];
+    UD_EACH_AT (const struct ud_boot_item *, item, step->items) {
         ud_buf_printf(explanation->report, "       %s\n", item->text);
         ud_record_add(arena, items, UD_REC_NONZERO("part", item->part),
                       UD_REC_TEXT("text", item->text));
@@ -46,8 +45,7 @@ void ud_explain_timeline(struct ud_explanation *explanation)
     struct ud_node *steps = ud_record_list(arena, explanation->fields, "timeline");
     ud_record_list(arena, explanation->fields, "scripts");
     ud_buf_puts(explanation->report, "\nBoot order\n");
-    for (size_t i = 0; i < explanation->boot.steps.count; i++) {
-        const struct ud_boot_step *step = &explanation->boot.steps.items[i];
+    UD_EACH_AT (const struct ud_boot_step *, step, explanation->boot.steps) {
         if (!step->optional || step->items.count > 0) {
             write_step(explanation, step);
         }

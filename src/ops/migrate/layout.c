@@ -105,8 +105,7 @@ static struct ud_node *entry_of(struct ud_arena *arena, const struct ud_new_part
 static void write_expressions(struct ud_buf *out, const struct ud_migration *migration)
 {
     const char *heading = "# What the old template had for these values:\n";
-    for (size_t i = 0; i < migration->marks.count; i++) {
-        const struct ud_mark *mark = &migration->marks.items[i];
+    UD_EACH_AT (const struct ud_mark *, mark, migration->marks) {
         if (mark->expression) {
             ud_buf_printf(out, "%s#   %s  %s\n", heading, mark->text,
                           ud_visible(out->arena, ud_str_of(mark->expression)));

@@ -7,7 +7,6 @@
 #include "unpack/pending.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-#define NAME_LETTERS LETTERS "0123456789_"
 #define ENVIRONMENT                                                                                \
     "PATH|HOME|USER|PWD|HOSTNAME|SHELL|LANG|IFS|RANDOM|SECONDS|UID|EUID|LINENO|FUNCNAME|OSTYPE|"   \
     "BASH_SOURCE|BASH_COMMAND|REPLY|OPTARG|PIPESTATUS|TMPDIR|LD_LIBRARY_PATH"
@@ -37,7 +36,7 @@ static const char *name_for(struct marker *m, ud_str expression)
     struct ud_buf name = {.arena = m->cx->arena};
     expression = ud_str_slice(expression, 0, ud_str_find_char(expression, 0, '?'));
     for (size_t at = 0; at < expression.size; at++) {
-        size_t end = ud_skip_set(expression, at, NAME_LETTERS "-");
+        size_t end = ud_skip_set(expression, at, UD_NAME_LETTERS "-");
         ud_str word = ud_str_slice(expression, at, end);
         bool scope = ud_str_in(word, "var|local|data|Values") && ud_str_at(expression, end) == '.';
         bool starts = ud_is_one_of(ud_str_at(word, 0), LETTERS "_");
@@ -152,7 +151,7 @@ static void find_variables(struct marker *m, ud_str text)
             m->sourced_from = ud_min(m->sourced_from, (size_t)(line.data - text.data));
         }
         for (size_t at = 0; at < line.size; at++) {
-            size_t end = ud_skip_set(line, at, NAME_LETTERS);
+            size_t end = ud_skip_set(line, at, UD_NAME_LETTERS);
             if (end > at && is_assigned(line, at, end)) {
                 ud_table_add(m->cx->arena, &m->variables, ud_str_slice(line, at, end));
             }
@@ -174,7 +173,7 @@ static size_t expression_end(const struct marker *m, ud_str text, size_t at)
         bool named = ud_is_value_name(expression) || ud_str_starts(expression, ".Values.");
         return named && !ud_str_starts(text, FILLED_ON_THE_NODE) ? end : 0;
     }
-    ud_str name = ud_str_slice(expression, 0, ud_skip_set(expression, 0, NAME_LETTERS));
+    ud_str name = ud_str_slice(expression, 0, ud_skip_set(expression, 0, UD_NAME_LETTERS));
     ud_str after = ud_str_from(expression, name.size);
     if (name.size == 0 || ud_is_digit(name.data[0])) {
         return 0;
@@ -281,8 +280,7 @@ struct ud_document *ud_mark_document(struct ud_cx *cx, struct ud_migration *migr
         report_directives(&m, data->text);
     }
 
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
+    UD_EACH (struct ud_part *, part, document->parts) {
         ud_str text = part->source->text;
         struct ud_splice splice = ud_splice_start(cx->arena, part->source);
 
@@ -317,8 +315,7 @@ static struct ud_source *with_raw_filters(struct ud_cx *cx, struct ud_source *so
     struct ud_splice splice = ud_splice_start(cx->arena, source);
     bool shell = !ud_str_starts(source->text, FILLED_ON_THE_NODE) &&
                  ud_shebang_is_shell(ud_str_from(source->text, ud_str_find(source->text, 0, "#!")));
-    for (size_t i = 0; i < holes.list.count; i++) {
-        const struct ud_hole *hole = &holes.list.items[i];
+    UD_EACH_AT (const struct ud_hole *, hole, holes.list) {
         const struct ud_placeholder *placeholder = &hole->placeholder;
         if (placeholder->form == UD_PLACEHOLDER_VALUE && !placeholder->filters &&
             (!shell || hole->context >= UD_SH_ARITHMETIC ||

@@ -193,8 +193,7 @@ static struct verdict allow_errors(struct ud_arena *arena, struct ud_new_layout 
         struct verdict verdict = judge(arena, layout);
         bool changed = false;
         verdict.grave = 0;
-        for (size_t i = 0; i < verdict.findings.count; i++) {
-            const ud_finding *finding = &verdict.findings.items[i];
+        UD_EACH_AT (const ud_finding *, finding, verdict.findings) {
             if (finding->severity != UD_ERROR) {
                 continue;
             }
@@ -214,8 +213,7 @@ static struct verdict allow_errors(struct ud_arena *arena, struct ud_new_layout 
 
 static void leave_out_refused(struct ud_cx *cx, struct ud_new_layout *layout)
 {
-    for (size_t i = 0; i < layout->parts.count; i++) {
-        struct ud_new_part *part = &layout->parts.items[i];
+    UD_EACH_AT (struct ud_new_part *, part, layout->parts) {
         struct ud_new_layout alone = *layout;
         alone.parts.items = part;
         alone.parts.count = 1;

@@ -123,8 +123,7 @@ static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)
         [UD_POWERSHELL_OTHER] = "here",
     };
     struct ud_holes holes = ud_powershell_read(cx->arena, source).holes;
-    for (size_t i = 0; i < holes.list.count; i++) {
-        const struct ud_hole *hole = &holes.list.items[i];
+    UD_EACH_AT (const struct ud_hole *, hole, holes.list) {
         if (!is_safe(hole)) {
             ud_fatal(cx, ud_at(source, hole->placeholder.start), UD_CODE("unsafe-placeholder"),
                      "udcompose cannot quote the value %s for PowerShell %s",

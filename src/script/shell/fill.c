@@ -23,8 +23,7 @@ static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)
         return (struct ud_holes){.source = source};
     }
     struct ud_holes holes = ud_shell_read(cx, source, UD_SH_PLACEHOLDERS).holes;
-    for (size_t i = 0; i < holes.list.count; i++) {
-        const struct ud_hole *hole = &holes.list.items[i];
+    UD_EACH_AT (const struct ud_hole *, hole, holes.list) {
         if (!is_safe(hole)) {
             ud_fatal(cx, ud_at(source, hole->placeholder.start), UD_CODE("unsafe-placeholder"),
                      "the value %s cannot be quoted %s", ud_quoted(cx, hole->placeholder.name),

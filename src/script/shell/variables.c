@@ -2,7 +2,6 @@
 #include "script/shell/variables.h"
 
 #define DECLARATIONS "declare|typeset|local|export|readonly"
-#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 /* They are known to set nothing that a script sets too. */
 #define PLAIN_SOURCES "/etc/os-release|/etc/profile|/etc/environment"
 
@@ -47,7 +46,7 @@ static bool is_out_of_order(const struct ud_shell_block *block)
 static ud_str leading_name(ud_str text)
 {
     size_t end = 0;
-    while (ud_is_one_of(ud_str_at(text, end), NAME_LETTERS)) {
+    while (ud_is_one_of(ud_str_at(text, end), UD_NAME_LETTERS)) {
         end++;
     }
     return ud_str_slice(text, 0, end);

@@ -28,8 +28,7 @@ static const char *flag_for(ud_str variable)
 static void check_variables(struct ud_cx *cx, const struct ud_script *script,
                             const struct ud_call *caller)
 {
-    for (size_t i = 0; i < script->variables.settings.count; i++) {
-        const struct ud_setting *setting = &script->variables.settings.items[i];
+    UD_EACH_AT (const struct ud_setting *, setting, script->variables.settings) {
         if (!ud_str_in(setting->name, UD_BOOTSTRAP_VARIABLES) ||
             ud_setting_is_used(cx->arena, script, setting)) {
             continue;
@@ -58,8 +57,7 @@ static void check_exports(struct ud_cx *cx, const struct ud_deeds *deeds)
 {
     const struct ud_acts *acts = &deeds->acts;
     size_t next = 0;
-    for (size_t i = 0; i < deeds->scripts.count; i++) {
-        const struct ud_script *script = deeds->scripts.items[i];
+    UD_EACH (const struct ud_script *, script, deeds->scripts) {
         const struct ud_call *caller = NULL;
         for (; next < acts->list.count; next++) {
             const struct ud_act *act = &acts->list.items[next];
@@ -77,10 +75,9 @@ static void check_exports(struct ud_cx *cx, const struct ud_deeds *deeds)
 /* bootstrap.sh reads no profile, unless a script edits it to, or reads that and then calls it. */
 static void check_profile(struct ud_cx *cx, const struct ud_deeds *deeds)
 {
-    for (size_t i = 0; i < deeds->acts.list.count; i++) {
-        const struct ud_act *act = &deeds->acts.list.items[i];
+    UD_EACH_AT (const struct ud_act *, act, deeds->acts.list) {
         if (!ud_act_writes(act) || !ud_path_in(act->path, "/etc/profile.d/|/etc/environment") ||
-            !ud_text_mentions(act->content, UD_BOOTSTRAP_VARIABLES)) {
+            !ud_str_mentions(act->content, UD_BOOTSTRAP_VARIABLES)) {
             continue;
         }
         if (!ud_find_write(&deeds->acts, 0, UD_BOOTSTRAP_SH) &&

@@ -108,8 +108,7 @@ static void check_joins_once(struct ud_cx *cx, struct ud_document *document)
 {
     const char *other = other_caller(document);
     const char *caller = other;
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
+    UD_EACH (struct ud_part *, part, document->parts) {
         const struct ud_commands *commands = ud_part_commands(cx, part);
         for (size_t k = 0; k < commands->calls.count && !part->generated; k++) {
             const struct ud_call *call = &commands->calls.items[k];

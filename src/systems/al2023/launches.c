@@ -93,8 +93,7 @@ static void check_flags_for_karpenter(struct ud_cx *cx, const struct ud_node *ku
     const struct ud_node *words =
         ud_flag_words(cx, ud_map_get(kubelet, "flags"), &ud_nodeadm_starter);
     struct ud_flag_uses flags = ud_check_kubelet_flags(ud_quiet(cx), words, &ud_nodeadm_starter);
-    for (size_t i = 0; i < flags.list.count; i++) {
-        const struct ud_flag_use *use = &flags.list.items[i];
+    UD_EACH_AT (const struct ud_flag_use *, use, flags.list) {
         if (use->flag->type == UD_FLAG_LABELS) {
             ud_warning(cx, ud_node_place(use->name), UD_CODE("overridden-setting"),
                        "Karpenter gives --node-labels after this, and wins for the same key");

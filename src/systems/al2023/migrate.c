@@ -41,8 +41,7 @@ static void add_joined(struct ud_arena *arena, struct ud_node *flags,
                        const char *flag)
 {
     struct ud_buf text = {.arena = arena};
-    for (size_t i = 0; i < migration->settings.count; i++) {
-        const struct ud_carried *setting = &migration->settings.items[i];
+    UD_EACH_AT (const struct ud_carried *, setting, migration->settings) {
         if (setting->kind == kind && !setting->dropped) {
             ud_buf_puts(&text, text.size ? "," : flag);
             ud_buf_add(&text, setting->key);
@@ -63,8 +62,7 @@ static ud_str write_config(struct ud_cx *cx, struct ud_migration *migration)
     struct ud_node *flags = ud_list_new(arena);
     add_joined(arena, flags, migration, UD_CARRIED_LABEL, "--node-labels=");
     add_joined(arena, flags, migration, UD_CARRIED_TAINT, "--register-with-taints=");
-    for (size_t i = 0; i < migration->settings.count; i++) {
-        const struct ud_carried *setting = &migration->settings.items[i];
+    UD_EACH_AT (const struct ud_carried *, setting, migration->settings) {
         if (setting->dropped) {
             continue;
         }

@@ -66,8 +66,7 @@ static bool may_set(const struct ud_node *node, ud_str path)
 
 static bool is_open(struct parts parts, const char *path)
 {
-    for (size_t i = 0; i < parts.count; i++) {
-        const struct ud_part *part = parts.items[i];
+    UD_EACH (const struct ud_part *, part, parts) {
         if (part->kind == &ud_kind_node_config && may_set(ud_part_map(part), ud_str_of(path))) {
             return true;
         }
@@ -174,8 +173,7 @@ static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
 /* Whether a part for cloud-init has `text` in it. */
 static bool scripts_name(struct parts parts, const char *text)
 {
-    for (size_t i = 0; i < parts.count; i++) {
-        const struct ud_part *part = parts.items[i];
+    UD_EACH (const struct ud_part *, part, parts) {
         if (part->kind != &ud_kind_node_config && ud_str_contains(part->source->text, text)) {
             return true;
         }
@@ -229,8 +227,7 @@ static void check_settings(struct ud_cx *cx, const struct ud_document *document,
 
 static bool is_for_hybrid_node(struct parts parts)
 {
-    for (size_t i = 0; i < parts.count; i++) {
-        const struct ud_part *part = parts.items[i];
+    UD_EACH (const struct ud_part *, part, parts) {
         if (part->kind == &ud_kind_node_config && ud_map_path(ud_part_map(part), "spec.hybrid")) {
             return true;
         }

@@ -173,8 +173,7 @@ static bool changes_nodeadm_config(const struct ud_act *act)
 static void check_too_late(struct ud_cx *cx, const struct ud_acts *acts)
 {
     const struct ud_act *change = NULL;
-    for (size_t i = 0; i < acts->list.count; i++) {
-        const struct ud_act *act = &acts->list.items[i];
+    UD_EACH_AT (const struct ud_act *, act, acts->list) {
         if (act->kind == UD_ACT_RUNS && ud_call_starts_units(act->call) &&
             ud_call_names_unit(act->call, "nodeadm-config")) {
             change = NULL;

@@ -24,8 +24,7 @@ static bool changes_kubelet(const struct ud_call *call)
  * meant for a launch template that names an AMI, and EKS adds nothing to that. */
 static bool joins_by_itself(struct ud_cx *cx, struct ud_document *document)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
+    UD_EACH (struct ud_part *, part, document->parts) {
         if (ud_part_find_call(cx, part, ud_calls_bootstrap) ||
             ud_map_path(ud_part_map(part), "spec.cluster.apiServerEndpoint")) {
             return true;
@@ -40,8 +39,7 @@ void ud_managed_check_document(struct ud_cx *cx, struct ud_document *document)
         (document->finished && joins_by_itself(cx, document))) {
         return;
     }
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
+    UD_EACH (struct ud_part *, part, document->parts) {
         const struct ud_commands *commands = ud_part_commands(cx, part);
         for (size_t k = 0; k < commands->calls.count && !part->ready_made; k++) {
             if (changes_kubelet(&commands->calls.items[k])) {

@@ -93,8 +93,7 @@ static struct ud_node *accepted_entries(struct ud_cx *cx, const struct ud_entry 
 /* The template drops an option that the image's kubelet lacks; every image has this one. */
 static struct ud_node *cpu_options(struct ud_arena *arena, const struct ud_node *list)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        struct ud_node *option = list->entries[i].value;
+    UD_EACH_VALUE (option, list) {
         if (ud_str_is(option->text, "full-pcpus-only")) {
             struct ud_node *map = ud_node_copy(arena, option);
             map->kind = UD_MAP;

@@ -104,8 +104,7 @@ void ud_bottlerocket_check_karpenter_modes(struct ud_cx *cx, const struct ud_nod
                                            ud_severity severity)
 {
     const struct ud_node *commands = ud_map_get(settings, "bootstrap-commands");
-    for (size_t i = 0; ud_node_is(commands, UD_MAP) && i < commands->count; i++) {
-        const struct ud_entry *entry = &commands->entries[i];
+    UD_EACH_ENTRY (entry, ud_node_if(commands, UD_MAP)) {
         if (entry->value->kind == UD_MAP && !ud_map_get(entry->value, "mode")) {
             ud_report(cx, severity, ud_node_place(entry->key), UD_CODE("missing-field"),
                       "settings.bootstrap-commands.%s has no mode, so Karpenter writes an empty "
@@ -127,8 +126,7 @@ static void report_for_eks(struct ud_cx *cx, const struct ud_node *node, const c
 static bool mixes_types(const struct ud_node *list)
 {
     unsigned kinds = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const struct ud_node *item = list->entries[i].value;
+    UD_EACH_VALUE (item, list) {
         if (item->pending <= UD_PENDING_TEXT) {
             kinds |= item->kind;
         }
@@ -181,8 +179,7 @@ static void check_node_for_eks(struct ud_cx *cx, const struct ud_node *node, boo
                        "set it with apiclient in settings.bootstrap-commands, or name an AMI in "
                        "the launch template");
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         if (entry->key && ud_str_contains(entry->key->text, "\"")) {
             report_for_eks(cx, entry->key, "a quote inside a key", "remove the quote");
         }

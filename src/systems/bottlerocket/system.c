@@ -152,8 +152,7 @@ static void require_in_each(struct ud_cx *cx, const struct ud_node *kubernetes, 
                             const char *field)
 {
     const struct ud_node *named = ud_map_get(kubernetes, table);
-    for (size_t i = 0; ud_node_is(named, UD_MAP) && i < named->count; i++) {
-        const struct ud_entry *entry = &named->entries[i];
+    UD_EACH_ENTRY (entry, ud_node_if(named, UD_MAP)) {
         if (entry->value->kind == UD_MAP && !ud_map_get(entry->value, field)) {
             ud_error(cx, ud_node_place(entry->key), UD_CODE("missing-field"),
                      "settings.kubernetes.%s.%s lacks the field \"%s\"", table,

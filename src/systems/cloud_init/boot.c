@@ -13,8 +13,7 @@ static void add_scripts(struct ud_boot *boot, const struct ud_part_kind *kind, c
     struct ud_arena *arena = boot->cx->arena;
     struct ud_script_runs runs = ud_script_order(boot->cx, boot->document, kind);
     ud_boot_optional_step(boot, id, title);
-    for (size_t i = 0; i < runs.list.count; i++) {
-        const struct ud_script_run *run = &runs.list.items[i];
+    UD_EACH_AT (const struct ud_script_run *, run, runs.list) {
         struct ud_boot_item item = {.script = run->name};
         const char *from = "the commands of the merged cloud-config";
         if (run->part) {
@@ -31,8 +30,7 @@ static void add_files(struct ud_boot *boot, const struct ud_node *config, bool d
     const struct ud_node *files = ud_map_get(config, "write_files");
     bool defers =
         ud_image_reads(boot->target->image, boot->document, UD_STR("write_files[].defer"));
-    for (size_t i = 0; ud_node_is(files, UD_LIST) && i < files->count; i++) {
-        const struct ud_node *file = files->entries[i].value;
+    UD_EACH_VALUE (file, ud_node_if(files, UD_LIST)) {
         const struct ud_node *path = ud_map_get(file, "path");
         if (path && (defers && ud_cloud_is_true(ud_map_get(file, "defer"))) == deferred) {
             ud_boot_note(boot, ud_format(boot->cx->arena, "write_files%s: %s",
@@ -68,8 +66,7 @@ static const struct ud_node *config_where(const struct ud_boot *boot, const stru
                                           bool read)
 {
     struct ud_node *config = ud_map_new(boot->cx->arena);
-    for (size_t i = 0; i < merged->count; i++) {
-        const struct ud_entry *entry = &merged->entries[i];
+    UD_EACH_ENTRY (entry, merged) {
         if (ud_image_reads(boot->target->image, boot->document, entry->key->text) == read) {
             ud_node_append(boot->cx->arena, config, *entry);
         }

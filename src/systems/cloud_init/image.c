@@ -211,8 +211,7 @@ static void check_addition(struct ud_cx *cx, const struct ud_image *image,
 static void check_config(struct ud_cx *cx, const struct ud_image *image,
                          const struct ud_document *document, const struct ud_node *config)
 {
-    for (size_t i = 0; config && i < config->count; i++) {
-        const struct ud_entry *entry = &config->entries[i];
+    UD_EACH_ENTRY (entry, config) {
         const struct module *module = missing_module(image, document, entry->key->text);
         if (module && !asks_for_nothing(entry->value) && !is_false(entry->value)) {
             ud_warning(cx, ud_node_place(entry->key), UD_CODE("module-off"),

@@ -168,8 +168,7 @@ static void walk(struct loader *loader, const struct ud_node *node, bool key, bo
         check_repeats(loader, node->written, node == loader->root);
         node = node->written;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         if (entry->key) {
             walk(loader, entry->key, true, node->style == UD_STYLE_FLOW);
         }

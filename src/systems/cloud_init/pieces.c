@@ -93,8 +93,7 @@ bool ud_archive_open(struct ud_cx *cx, const struct ud_part *archive, struct ud_
 {
     const struct ud_node *entries = ud_python_load(cx, archive, UD_LIST);
     bool ok = true;
-    for (size_t i = 0; entries && i < entries->count; i++) {
-        const struct ud_node *entry = entries->entries[i].value;
+    UD_EACH_VALUE (entry, entries) {
         if (!(entry->kind & (UD_STRING | UD_MAP))) {
             ud_report(cx, ud_error_if(entry->kind != UD_NULL), ud_node_place(entry),
                       UD_CODE("wrong-type"), "cloud-init skips an archive's entry that is %s",
@@ -131,8 +130,7 @@ static struct ud_part *parsed(struct ud_cx *cx, struct ud_part *part)
 struct ud_pieces ud_pieces_of(struct ud_cx *cx, const struct ud_document *document)
 {
     struct ud_pieces pieces = {0};
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
+    UD_EACH (struct ud_part *, part, document->parts) {
         if (part->kind != &ud_kind_archive || part->deferred) {
             UD_PUSH(cx->arena, pieces.list, (struct ud_piece){part, .origin = part});
         } else if (!ud_archive_open(ud_quiet(cx), parsed(cx, part), &pieces)) {
@@ -140,8 +138,7 @@ struct ud_pieces ud_pieces_of(struct ud_cx *cx, const struct ud_document *docume
         }
     }
     size_t number = 0;
-    for (size_t i = 0; i < pieces.list.count; i++) {
-        struct ud_piece *piece = &pieces.list.items[i];
+    UD_EACH_AT (struct ud_piece *, piece, pieces.list) {
         /* What a URL brings takes the place of the list, and cannot be counted from here. */
         if (piece->part != piece->origin || !ud_is_include(piece->part->kind)) {
             number++;

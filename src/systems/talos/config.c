@@ -66,8 +66,7 @@ static void check_patched_kubelet(struct ud_cx *cx, const struct ud_node *patch)
 static void check_duplicates(struct ud_cx *cx, const struct ud_node *documents, bool base)
 {
     struct ud_table seen = {0};
-    for (size_t i = 0; i < documents->count; i++) {
-        struct ud_node *map = documents->entries[i].value;
+    UD_EACH_VALUE (map, documents) {
         ud_str identity = ud_talos_identity(cx->arena, map);
         if (map->kind != UD_MAP || !identity.data || !ud_talos_strip(cx->arena, map) ||
             ud_table_add(cx->arena, &seen, identity)) {
@@ -86,8 +85,7 @@ void ud_check_talos_part(struct ud_cx *cx, const struct ud_document *document, s
 {
     struct ud_node *documents = documents_of(cx->arena, part);
     struct ud_node *added = ud_list_new(cx->arena);
-    for (size_t i = 0; i < documents->count; i++) {
-        struct ud_node *root = documents->entries[i].value;
+    UD_EACH_VALUE (root, documents) {
         if (root->kind == UD_LIST) {
             check_json_patch(cx, root, documents->count == 1);
             if (document->fragment) {
@@ -139,8 +137,7 @@ static void check_old_booleans(struct ud_cx *cx, const struct ud_node *node,
                    "udcompose keeps it");
         ud_help(cx, "put it in quotes, or write true or false");
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         if (entry->key) {
             check_old_booleans(cx, entry->key, NULL);
         }
@@ -221,8 +218,7 @@ static void check_base(struct ud_cx *cx, const struct ud_part *base)
 {
     const struct ud_node *documents = documents_of(cx->arena, base);
     const struct ud_node *found = NULL;
-    for (size_t i = 0; i < documents->count; i++) {
-        const struct ud_node *root = documents->entries[i].value;
+    UD_EACH_VALUE (root, documents) {
         if (root->kind == UD_LIST) {
             ud_fatal(cx, ud_node_place(root), UD_CODE("bad-patch"),
                      "the first part is the base config, and this is a JSON patch");

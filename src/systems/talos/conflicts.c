@@ -70,8 +70,7 @@ static void check_successors(struct ud_cx *cx, const struct ud_node *documents)
     for (size_t i = 0; i < UD_COUNT(pairs); i++) {
         const struct ud_node *setting = NULL;
         const struct ud_node *successor = NULL;
-        for (size_t k = 0; k < documents->count; k++) {
-            const struct ud_node *document = documents->entries[k].value;
+        UD_EACH_VALUE (document, documents) {
             if (!setting) {
                 setting = ud_map_path(document, pairs[i].path);
             }

@@ -170,8 +170,7 @@ static void delete_within(const struct deleter *d, struct spot spot, const struc
     if (node->count > 0 && spot.draft && spot.draft->node->pending) {
         d->config->unsure = true;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         const struct ud_entry *directive = ud_talos_directive(entry->value);
         /* A value that gives a structure may be a deletion. */
         d->config->unsure |= entry->value->pending == UD_PENDING_ANY;

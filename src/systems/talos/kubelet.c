@@ -33,8 +33,7 @@ static struct ud_node *passed_on(struct ud_cx *cx, const struct ud_node *map, co
     struct ud_node empty = *map;
     empty.count = 0;
     struct ud_node *rest = ud_node_copy(cx->arena, &empty);
-    for (size_t i = 0; i < map->count; i++) {
-        const struct ud_entry *entry = &map->entries[i];
+    UD_EACH_ENTRY (entry, map) {
         /* From 1.13 on, Talos leaves out a flag whose value is empty. */
         bool left_out =
             own == own_flags && ud_node_is(entry->value, UD_STRING) && entry->value->text.size == 0;
@@ -104,8 +103,7 @@ static struct ud_node *as_text(struct ud_arena *arena, const struct ud_node *nod
 /* Talos sets these through the API server: on a worker, with the kubelet's own rights. */
 static void check_labels(struct ud_cx *cx, const struct ud_node *labels, bool worker)
 {
-    for (size_t i = 0; ud_node_is(labels, UD_MAP) && i < labels->count; i++) {
-        const struct ud_entry *label = &labels->entries[i];
+    UD_EACH_ENTRY (label, ud_node_if(labels, UD_MAP)) {
         const struct ud_node *key = as_text(cx->arena, label->key, label->key->text);
         if (key && ud_is_label_key(key->text) && ud_is_restricted_label(key->text)) {
             if (worker) {
@@ -125,8 +123,7 @@ static void check_labels(struct ud_cx *cx, const struct ud_node *labels, bool wo
 /* Each is KEY: VALUE:EFFECT, or KEY: EFFECT. */
 static void check_taints(struct ud_cx *cx, const struct ud_node *taints)
 {
-    for (size_t i = 0; ud_node_is(taints, UD_MAP) && i < taints->count; i++) {
-        const struct ud_entry *taint = &taints->entries[i];
+    UD_EACH_ENTRY (taint, ud_node_if(taints, UD_MAP)) {
         ud_str effect = taint->value->text;
         ud_str value = UD_STR("");
         if (ud_str_contains(effect, ":")) {
@@ -153,8 +150,7 @@ void ud_talos_check_kubelet(struct ud_cx *cx, const struct ud_node *documents,
     check_section(cx, ud_map_get(machine, "kubelet"), "machine.kubelet.extraConfig", view);
     check_labels(cx, ud_map_get(machine, "nodeLabels"), worker);
     check_taints(cx, ud_map_get(machine, "nodeTaints"));
-    for (size_t i = 0; i < documents->count; i++) {
-        const struct ud_node *document = documents->entries[i].value;
+    UD_EACH_VALUE (document, documents) {
         if (ud_talos_has_kind(document, "KubeletConfig")) {
             check_section(cx, document, "KubeletConfig.config", view);
         } else if (ud_talos_has_kind(document, "KubeNodeConfig")) {

@@ -84,8 +84,7 @@ static void append_items(const struct merger *m, struct ud_draft *list, const st
 {
     struct ud_arena *arena = m->cx->arena;
     const struct ud_node *items = change->node;
-    for (size_t i = 0; i < items->count; i++) {
-        const struct ud_node *item = items->entries[i].value;
+    UD_EACH_VALUE (item, items) {
         struct ud_draft *twin = ud_talos_item_find(arena, list, UD_STR(""), item).draft;
         if (twin && !ud_node_holds_pending(item)) {
             ud_warning(m->cx, ud_node_place(item), UD_CODE("repeated-item"),
@@ -139,8 +138,7 @@ static void replace_items(const struct merger *m, struct ud_draft *list,
 {
     struct ud_arena *arena = m->cx->arena;
     struct ud_node *added = ud_list_new(arena);
-    for (size_t i = 0; i < change->node->count; i++) {
-        struct ud_node *item = change->node->entries[i].value;
+    UD_EACH_VALUE (item, change->node) {
         struct ud_talos_item found = match_item(m, list, change->row, item);
         if (found.draft) {
             ud_draft_set(found.draft, item);

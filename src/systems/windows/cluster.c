@@ -72,8 +72,7 @@ static struct ud_node *value_of(struct ud_arena *arena, const struct ud_powershe
 {
     size_t at = UD_NOT_FOUND;
     size_t size = strlen(parameter);
-    for (size_t i = 0; i < script->tokens.count; i++) {
-        const struct ud_powershell_token *token = &script->tokens.items[i];
+    UD_EACH_AT (const struct ud_powershell_token *, token, script->tokens) {
         bool joined = ud_str_at(token->text, size) == ':';
         if (!ud_str_starts_nocase(token->text, parameter) || (!joined && token->text.size > size)) {
             continue;

@@ -51,8 +51,7 @@ void ud_windows_check_script(struct ud_cx *cx, struct ud_source *script)
 /* Inside brackets an exit is usually meant for a failure, and a return leaves a function. */
 static void check_exits(struct ud_cx *cx, const struct ud_powershell *script, bool before_bootstrap)
 {
-    for (size_t i = 0; i < script->tokens.count; i++) {
-        const struct ud_powershell_token *token = &script->tokens.items[i];
+    UD_EACH_AT (const struct ud_powershell_token *, token, script->tokens) {
         bool top = token->depth == 0;
         bool leaves = (ud_str_is_nocase(token->text, "exit") && (top || before_bootstrap)) ||
                       (ud_str_is_nocase(token->text, "return") && top);
@@ -76,8 +75,7 @@ static struct reading *read_parts(struct ud_arena *arena, const struct ud_docume
                                   size_t *count)
 {
     struct reading *parts = UD_NEW_ARRAY(arena, struct reading, document->parts.count);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, document->parts) {
         struct ud_powershell script = ud_powershell_read(arena, ud_windows_script(arena, part));
         if (part->kind == &ud_kind_powershell && (part->deferred || script.tokens.count > 0)) {
             parts[(*count)++] = (struct reading){part, script, find_bootstrap(&script)};

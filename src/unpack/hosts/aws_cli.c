@@ -158,8 +158,7 @@ static void search_node(struct search *search, const struct ud_node *node, struc
     }
     owner = owner_in(arena, node, owner);
     size_t before = search->found->list.count;
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
+    UD_EACH_ENTRY (entry, node) {
         ud_str key = entry->key ? entry->key->text : UD_STR("");
         const struct ud_node *inner = ud_map_get(entry->value, "Value");
         const struct ud_node *value = inner ? inner : entry->value;

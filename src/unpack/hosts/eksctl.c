@@ -122,8 +122,7 @@ static void write_table(struct ud_joined *toml, const struct ud_node *map,
     }
     ud_buf_puts(&toml->out, "]\n");
     bool nests = depth < DEEPEST_HEADER;
-    for (size_t i = 0; i < map->count; i++) {
-        const struct ud_entry *entry = &map->entries[i];
+    UD_EACH_ENTRY (entry, map) {
         struct ud_buf value = {.arena = toml->out.arena};
         if (!(nests && entry->value->kind == UD_MAP) && ud_toml_write_value(&value, entry->value)) {
             write_key(toml, entry->key);

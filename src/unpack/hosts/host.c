@@ -50,30 +50,17 @@ const struct ud_host *ud_host_of(struct ud_cx *cx, const char *path, ud_str text
     return NULL;
 }
 
-bool ud_has_any_word(ud_str text, const char *words)
-{
-    ud_str rest = ud_str_of(words);
-    for (ud_str piece; words && ud_str_split(&piece, &rest, '|');) {
-        char word[LONGEST_NAME + 1] = {0};
-        memcpy(word, piece.data, ud_min(piece.size, LONGEST_NAME));
-        if (ud_str_contains(text, word)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 const struct ud_host *ud_host_in_folder(struct ud_cx *cx, const struct ud_source *file,
                                         bool has_words)
 {
     for (size_t i = 0; ud_hosts[i]; i++) {
         if (has_ending(ud_hosts[i], file->name)) {
-            return ud_has_any_word(file->text, ud_hosts[i]->words) ? ud_hosts[i] : NULL;
+            return ud_str_mentions(file->text, ud_hosts[i]->words) ? ud_hosts[i] : NULL;
         }
     }
     for (size_t i = 0; has_words && ud_hosts[i]; i++) {
         const struct ud_host *host = ud_hosts[i];
-        if (host->recognise && ud_has_any_word(file->text, host->words) &&
+        if (host->recognise && ud_str_mentions(file->text, host->words) &&
             host->recognise(cx, file->text)) {
             return host;
         }

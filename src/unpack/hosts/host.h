@@ -132,8 +132,6 @@ const struct ud_host *ud_host_of(struct ud_cx *cx, const char *path, ud_str text
  * of the hosts without endings. */
 const struct ud_host *ud_host_in_folder(struct ud_cx *cx, const struct ud_source *file,
                                         bool has_words);
-/* `words` is written "a|b", or is NULL. */
-bool ud_has_any_word(ud_str text, const char *words);
 
 /* Sets the target, launcher and kubelet settings that the `spec` of an EC2NodeClass tells. */
 void ud_describe_node_class(struct ud_hosted *hosted, const struct ud_node *spec);

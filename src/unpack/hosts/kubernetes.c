@@ -55,7 +55,7 @@ static bool starts_as_yaml(struct ud_cx *cx, ud_str text)
 
 static bool recognise_json(struct ud_cx *cx, ud_str text)
 {
-    if (!ud_has_any_word(text, CLASS_KINDS "|\"List\"")) {
+    if (!ud_str_mentions(text, CLASS_KINDS "|\"List\"")) {
         return false;
     }
     const struct ud_node *root = ud_host_peek(cx, text);
@@ -64,7 +64,7 @@ static bool recognise_json(struct ud_cx *cx, ud_str text)
     }
     ud_str first_key = ud_str_trim_start(ud_str_from(ud_str_trim_start(text), 1));
     return (ud_str_starts(first_key, "\"apiVersion\"") || ud_str_starts(first_key, "\"kind\"")) &&
-           ud_has_any_word(text, "\"EC2NodeClass\"|\"List\"");
+           ud_str_mentions(text, "\"EC2NodeClass\"|\"List\"");
 }
 
 static bool recognise(struct ud_cx *cx, ud_str text)
@@ -142,8 +142,7 @@ static void search(struct ud_cx *cx, struct ud_hosted_list *found, const struct 
                    struct ud_span scope)
 {
     const struct ud_node *items = items_of(object);
-    for (size_t i = 0; items && i < items->count; i++) {
-        const struct ud_entry *item = &items->entries[i];
+    UD_EACH_ENTRY (item, items) {
         search(cx, found, item->value, (struct ud_span){item->start, item->end});
     }
     if (is_class(object)) {
@@ -179,11 +178,11 @@ static void mark_as_template(struct ud_hosted *hosted)
 
 static bool find(struct ud_cx *cx, struct ud_source *file, struct ud_hosted_list *found)
 {
-    if (found->folder && !ud_has_any_word(file->text, CLASS_KINDS)) {
+    if (found->folder && !ud_str_mentions(file->text, CLASS_KINDS)) {
         return true;
     }
     struct ud_source *template = NULL;
-    if (!found->for_writing && ud_has_any_word(file->text, "{{|{%|%{|${|" UD_PLACEHOLDER_OPEN) &&
+    if (!found->for_writing && ud_str_mentions(file->text, "{{|{%|%{|${|" UD_PLACEHOLDER_OPEN) &&
         !ud_host_peek(cx, file->text)) {
         template = as_template(cx, file);
     }

@@ -78,8 +78,7 @@ static bool find(struct ud_cx *cx, struct ud_source *file, struct ud_hosted_list
     if (!ud_hcl_read(&hcl)) {
         return false;
     }
-    for (size_t i = 0; i < hcl.texts.count; i++) {
-        struct ud_hcl_text *text = &hcl.texts.items[i];
+    UD_EACH_AT (struct ud_hcl_text *, text, hcl.texts) {
         struct ud_hosted hosted = {.at = ud_at(file, text->start)};
         if (!text->quoted && text->pieces.list.count > 0) {
             /* Terraform adds a line break before the closing word. */

@@ -318,8 +318,7 @@ static void search_resources(struct plan *plan, bool for_diff)
             add_joined(plan, &resources[i], for_diff);
         }
     }
-    for (size_t i = 0; i < plan->found->list.count; i++) {
-        struct ud_hosted *hosted = &plan->found->list.items[i];
+    UD_EACH_AT (struct ud_hosted *, hosted, plan->found->list) {
         hosted->sensitive |= ud_table_has(&plan->secrets, hosted->source->text);
     }
 }

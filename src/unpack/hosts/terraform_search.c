@@ -168,8 +168,7 @@ static void add_spots(struct walk *walk)
         has_data |= text_in(&walk->spots.items[i], UD_AFTER).size > 0;
     }
     struct ud_table texts = {0};
-    for (size_t i = 0; i < walk->spots.count; i++) {
-        const struct spot *spot = &walk->spots.items[i];
+    UD_EACH_AT (const struct spot *, spot, walk->spots) {
         struct ud_hosted hosted = {.address = walk->resource->address,
                                    .attribute = spot->path,
                                    .sensitive = sensitive,

@@ -376,8 +376,7 @@ static bool find(struct ud_cx *cx, struct ud_source *file, struct ud_hosted_list
     }
     r.joined = (struct ud_framing){.arena = cx->arena, .source = file};
     note_references(&r);
-    for (size_t i = 0; i < r.hcl.texts.count; i++) {
-        const struct ud_hcl_text *text = &r.hcl.texts.items[i];
+    UD_EACH_AT (const struct ud_hcl_text *, text, r.hcl.texts) {
         if (ud_hcl_block_of(text->entry) != r.joining && !finish_joining(&r)) {
             return false;
         }

@@ -44,16 +44,14 @@ static bool may_be_name(const struct ud_reading *reading, const struct ud_argume
     ud_str text = ud_unmarked(reading->cx->arena, reading->migration, argument->text);
     bool spelt = !ud_is_one_mark(argument->text) && !ud_is_late(argument->text);
     return text.size > 0 && !ud_str_starts(text, "-") &&
-           (spelt || ud_text_mentions(text, "name|Name|NAME") ||
-            !ud_text_mentions(text, MORE_FLAGS));
+           (spelt || ud_str_mentions(text, "name|Name|NAME") || !ud_str_mentions(text, MORE_FLAGS));
 }
 
 static void carry_positional(struct ud_reading *reading)
 {
     bool named = false;
     bool after_flag = false;
-    for (size_t i = 0; i < reading->bootstrap.positional.list.count; i++) {
-        const struct ud_argument *argument = &reading->bootstrap.positional.list.items[i];
+    UD_EACH_AT (const struct ud_argument *, argument, reading->bootstrap.positional.list) {
         bool flag = ud_str_starts(argument->text, "-");
         if (!named && !after_flag && may_be_name(reading, argument)) {
             carry_text(reading, UD_CARRIED_NAME, argument);
@@ -211,8 +209,7 @@ static bool read_profile(struct ud_reading *reading, const struct ud_act *write)
             return false;
         }
     }
-    for (size_t i = 0; i < variables.settings.count; i++) {
-        const struct ud_setting *setting = &variables.settings.items[i];
+    UD_EACH_AT (const struct ud_setting *, setting, variables.settings) {
         size_t flag = flag_of_variable(setting->name);
         if (!setting->value.known || !ud_str_in(setting->name, UD_BOOTSTRAP_VARIABLES) ||
             ud_str_ends(setting->name, "CIDR")) {
@@ -235,8 +232,7 @@ static void find_profile(struct ud_reading *reading, struct ud_statements *state
 {
     struct ud_statement *writer = NULL;
     const struct ud_act *write = NULL;
-    for (size_t i = 0; i < statements->count; i++) {
-        struct ud_statement *statement = &statements->items[i];
+    UD_EACH_AT (struct ud_statement *, statement, *statements) {
         for (size_t k = 0; k < statement->act_count; k++) {
             const struct ud_act *act = &statement->acts[k];
             if (act->heredoc && ud_str_is(act->path, PROFILE) &&
@@ -285,8 +281,7 @@ static void report_repeats(struct ud_reading *reading, const struct ud_call *cal
 
 void ud_find_bootstrap(struct ud_reading *reading)
 {
-    for (size_t i = 0; i < reading->deeds.acts.list.count; i++) {
-        const struct ud_act *act = &reading->deeds.acts.list.items[i];
+    UD_EACH_AT (const struct ud_act *, act, reading->deeds.acts.list) {
         if (act->kind != UD_ACT_RUNS || !ud_calls_bootstrap(act->call)) {
             continue;
         }

@@ -4,8 +4,6 @@
 #include "schema/formats.h"
 #include "tree/scalar.h"
 
-#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
-
 enum { DEEPEST = 8 };
 
 struct filter {
@@ -44,7 +42,7 @@ static struct ud_node *read_key(struct filter *f)
     if (take(f, "\"")) {
         key = read_string(f);
     } else {
-        key = ud_string_new(f->cx->arena, take_first(f, ud_skip_set(f->rest, 0, NAME_LETTERS)));
+        key = ud_string_new(f->cx->arena, take_first(f, ud_skip_set(f->rest, 0, UD_NAME_LETTERS)));
     }
     return key && key->text.size > 0 && !ud_has_mark(key->text) ? key : NULL;
 }
@@ -85,10 +83,11 @@ static struct ud_node *read_value(struct filter *f, int depth)
         return read_collection(f, map, depth);
     }
     if (take(f, "$")) {
-        return ud_map_get(f->arguments, take_first(f, ud_skip_set(f->rest, 0, NAME_LETTERS)).data);
+        return ud_map_get(f->arguments,
+                          take_first(f, ud_skip_set(f->rest, 0, UD_NAME_LETTERS)).data);
     }
     ud_str word =
-        take_first(f, ud_skip_set(f->rest, 0, NAME_LETTERS "+-." UD_MARK_OPEN UD_MARK_CLOSE));
+        take_first(f, ud_skip_set(f->rest, 0, UD_NAME_LETTERS "+-." UD_MARK_OPEN UD_MARK_CLOSE));
     if (ud_is_one_mark(word)) {
         return ud_node_new(arena, UD_INT, word);
     }
@@ -175,7 +174,7 @@ static bool read_jq(struct filter *f, const struct ud_call *call)
 static bool finds_a_top_line(const struct ud_migration *migration, ud_str address)
 {
     size_t start = ud_skip_set(address, 0, "/\"");
-    ud_str key = ud_str_slice(address, start, ud_skip_set(address, start, NAME_LETTERS));
+    ud_str key = ud_str_slice(address, start, ud_skip_set(address, start, UD_NAME_LETTERS));
     bool found = ud_str_in(key, "apiVersion|kind");
     for (size_t i = 0; i < migration->settings.count && key.size > 0; i++) {
         found |= ud_str_equal(

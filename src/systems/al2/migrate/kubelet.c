@@ -20,8 +20,7 @@ void ud_carry(struct ud_reading *reading, struct ud_carried setting)
         }
         return;
     }
-    for (size_t i = 0; i < migration->settings.count; i++) {
-        struct ud_carried *earlier = &migration->settings.items[i];
+    UD_EACH_AT (struct ud_carried *, earlier, migration->settings) {
         earlier->dropped |=
             earlier->kind == setting.kind &&
             (setting.kind == UD_CARRIED_FIELD || setting.kind == UD_CARRIED_LABEL) &&
@@ -34,8 +33,7 @@ void ud_carry(struct ud_reading *reading, struct ud_carried setting)
 static void drop_earlier(struct ud_migration *migration, enum ud_carried_kind kind,
                          const char *name)
 {
-    for (size_t i = 0; i < migration->settings.count; i++) {
-        struct ud_carried *earlier = &migration->settings.items[i];
+    UD_EACH_AT (struct ud_carried *, earlier, migration->settings) {
         earlier->dropped |= earlier->kind == kind && ud_str_is(ud_str_of(earlier->name), name);
     }
 }
@@ -82,7 +80,7 @@ static void carry_words(const struct use *use, ud_str value)
         ud_cstring_new(arena, ud_format(arena, "%s%s%s", ud_or(name, ""), ud_text_if(name, "="),
                                         ud_cstr(arena, value)));
     /* The script that writes a late flag has it in double quotes, and in a ${ }. */
-    if (ud_is_late(value) && ud_text_mentions(value, "$|`|}|{")) {
+    if (ud_is_late(value) && ud_str_mentions(value, "$|`|}|{")) {
         ud_not_migrated(use->reading->cx, use->reading->migration, use->at,
                         "this flag of the kubelet has characters that cannot be carried",
                         "write it into the new config by hand");
@@ -196,7 +194,7 @@ static void carry_flag(const struct use *use)
     } else if (use->word->pending && flag->type != UD_FLAG_LABELS) {
         leave_out(use, "takes a value that is worked out in a way that cannot be followed",
                   ASSIGN_IT);
-    } else if (ud_text_mentions(use->value, OLD_PATHS)) {
+    } else if (ud_str_mentions(use->value, OLD_PATHS)) {
         leave_out(use, "names a file that only AL2 has", "do without it; the new node has its own");
     } else if (flag->type == UD_FLAG_LABELS) {
         carry_labels(use);

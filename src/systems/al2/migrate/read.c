@@ -58,8 +58,7 @@ static void find_editable(struct ud_reading *reading, const struct ud_part *part
 {
     const struct ud_node *map = ud_part_map(part);
     bool plain_config = part->kind == &ud_kind_cloud_config && map && map->style == UD_STYLE_BLOCK;
-    for (size_t i = 0; i < part->commands->scripts.count; i++) {
-        const struct ud_script *script = part->commands->scripts.items[i];
+    UD_EACH (const struct ud_script *, script, part->commands->scripts) {
         statements_of(reading, script)->editable =
             script->listed ? plain_config && !script->early : part->kind != &ud_kind_archive;
     }
@@ -72,8 +71,7 @@ static void keep_rest(struct ud_reading *reading, const struct ud_part *part, ud
 {
     struct ud_arena *arena = reading->cx->arena;
     struct ud_source *source = part->source;
-    for (size_t i = 0; i < part->commands->scripts.count; i++) {
-        const struct ud_script *script = part->commands->scripts.items[i];
+    UD_EACH (const struct ud_script *, script, part->commands->scripts) {
         struct ud_statements *statements = statements_of(reading, script);
         struct ud_source *rest =
             statements->editable ? ud_rest_of_script(reading, statements) : script->source;
@@ -102,8 +100,7 @@ static void report_part(struct ud_reading *reading, const struct ud_part *part)
     for (size_t i = 0; i < part->commands->scripts.count; i++) {
         ud_report_rest(reading, statements_of(reading, part->commands->scripts.items[i]));
     }
-    for (size_t i = 0; map && i < map->count; i++) {
-        const struct ud_entry *entry = &map->entries[i];
+    UD_EACH_ENTRY (entry, map) {
         if (!ud_str_in(entry->key->text, "runcmd|bootcmd|merge_how|merge_type")) {
             ud_not_migrated(cx, reading->migration, ud_node_place(entry->key), message,
                             successor->no_scripts_help);
@@ -164,8 +161,7 @@ static void settle_kind(struct ud_arena *arena, const struct ud_document *docume
 
 static void read_parts(struct ud_cx *cx, struct ud_document *document)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
+    UD_EACH (struct ud_part *, part, document->parts) {
         settle_kind(cx->arena, document, part);
         if (!ud_is_for_cloud_init(part) && !ud_str_is_blank(part->source->text) &&
             (document->parts.count == 1 || !ud_kind_is_open(part->kind))) {
@@ -175,8 +171,7 @@ static void read_parts(struct ud_cx *cx, struct ud_document *document)
         }
         ud_part_parse(ud_quiet(cx), part);
         ud_find_part_commands(cx, part, true);
-        for (size_t k = 0; k < part->commands->unclosed.count; k++) {
-            const struct ud_shell *shell = &part->commands->unclosed.items[k];
+        UD_EACH_AT (const struct ud_shell *, shell, part->commands->unclosed) {
             ud_fatal(cx, ud_at(shell->holes.source, shell->unclosed_at), UD_CODE("syntax"),
                      "this %s is never closed, so the rest of the script cannot be read",
                      shell->unclosed);
@@ -239,8 +234,7 @@ void ud_al2_read_settings(struct ud_cx *cx, struct ud_migration *migration,
     }
     struct ud_document last = {0};
     ud_slot slot = UD_SLOT_PRE;
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, document->parts) {
         if (migration->to->successor->no_scripts_help) {
             report_part(&reading, part);
         } else {

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 
-#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 /* They only prepare the shell for other commands. */
 #define PREPARATIONS "set|export|readonly|declare|shopt|cd|exit|true|:"
 #define PROXIES "HTTP_PROXY|HTTPS_PROXY|http_proxy|https_proxy"
@@ -36,7 +35,7 @@ static size_t command_count(const struct ud_statement *statement)
 static void note_names(struct ud_arena *arena, struct ud_table *used, ud_str text)
 {
     for (size_t at = 0; at < text.size; at++) {
-        size_t end = ud_skip_set(text, at, NAME_LETTERS);
+        size_t end = ud_skip_set(text, at, UD_NAME_LETTERS);
         if (end > at) {
             ud_table_add(arena, used, ud_str_slice(text, at, end));
             at = end;
@@ -153,8 +152,7 @@ static void report_lost_variables(struct ud_reading *reading, const struct ud_sc
 {
     bool calls = reading->call && reading->call->script == script;
     bool proxy = false;
-    for (size_t i = 0; i < script->variables.settings.count; i++) {
-        const struct ud_setting *setting = &script->variables.settings.items[i];
+    UD_EACH_AT (const struct ud_setting *, setting, script->variables.settings) {
         struct ud_place at = ud_at(script->source, setting->value.start);
         if (!proxy && setting->exported && ud_str_in(setting->name, PROXIES)) {
             proxy = true;
@@ -268,8 +266,7 @@ struct ud_source *ud_rest_of_script(struct ud_reading *reading, struct ud_statem
         qsort(cuts.list.items, cuts.list.count, sizeof *cuts.list.items, by_start);
     }
     struct ud_splice splice = ud_splice_start(cuts.arena, script->source);
-    for (size_t i = 0; i < cuts.list.count; i++) {
-        const struct cut *cut = &cuts.list.items[i];
+    UD_EACH_AT (const struct cut *, cut, cuts.list) {
         if (cut->span.start >= splice.copied) {
             ud_splice_replace(&splice, cut->span.start, cut->span.end, NULL, (struct ud_place){0});
             ud_buf_puts(&splice.out, cut->text);
@@ -285,8 +282,7 @@ void ud_report_rest(struct ud_reading *reading, const struct ud_statements *stat
     const char *message = ud_format(cx->arena, "%s runs no scripts", successor->title);
     struct ud_table lines = {0};
     report_lost_variables(reading, statements->script);
-    for (size_t i = 0; i < statements->count; i++) {
-        const struct ud_statement *statement = &statements->items[i];
+    UD_EACH_AT (const struct ud_statement *, statement, *statements) {
         for (size_t k = 0; statement->fate == UD_KEPT && k < command_count(statement); k++) {
             const struct ud_shell_command *command = command_of(statement, k);
             struct ud_place at = ud_at(statements->script->source, command->words[0].start);

@@ -195,8 +195,7 @@ void ud_sort_out(struct ud_reading *reading)
     const struct ud_leftover **leftovers = index_leftovers(reading);
     bool joined = false;
     for (size_t i = 0; i < reading->deeds.scripts.count; i++) {
-        for (size_t k = 0; k < reading->scripts[i].count; k++) {
-            struct ud_statement *statement = &reading->scripts[i].items[k];
+        UD_EACH_AT (struct ud_statement *, statement, reading->scripts[i]) {
             if (statement->fate != UD_KEPT || statement->act_count == 0) {
                 continue;
             }

@@ -333,8 +333,7 @@ static void rewrite_toml(struct merger *m, struct ud_entry *entry)
     if (m->merged.containerd) {
         ud_toml_write(&text, m->merged.containerd);
     }
-    for (size_t i = 0; i < m->tomls.count; i++) {
-        const struct ud_node *config = m->tomls.items[i];
+    UD_EACH (const struct ud_node *, config, m->tomls) {
         if (config->pending) {
             pending = UD_PENDING_TEXT;
         }

@@ -63,8 +63,7 @@ static bool holds_password(const struct ud_entry *variable)
 void ud_rule_environment(const struct ud_visit *visit)
 {
     struct ud_cx *cx = visit->cx;
-    for (size_t i = 0; i < visit->node->count; i++) {
-        const struct ud_node *service = visit->node->entries[i].value;
+    UD_EACH_VALUE (service, visit->node) {
         for (size_t k = 0; service->kind == UD_MAP && k < service->count; k++) {
             const struct ud_entry *variable = &service->entries[k];
             if (holds_password(variable)) {

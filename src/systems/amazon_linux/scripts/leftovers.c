@@ -114,7 +114,7 @@ static bool uses(const struct ud_act *act, const struct leftover *leftover)
         /* A stub is still there, and a call of it has a finding of its own. */
         return ud_act_writes(act) || !ud_str_is(act->path, UD_BOOTSTRAP_SH);
     }
-    return leftover->content && ud_text_mentions(act->content, leftover->content);
+    return leftover->content && ud_str_mentions(act->content, leftover->content);
 }
 
 static bool provides(const struct ud_act *act, const struct leftover *leftover)
@@ -176,8 +176,7 @@ static void find_uses(struct ud_arena *arena, struct ud_leftovers *found,
             return;
         }
     }
-    for (size_t i = 0; i < acts->list.count; i++) {
-        const struct ud_act *act = &acts->list.items[i];
+    UD_EACH_AT (const struct ud_act *, act, acts->list) {
         if (looks_for(act, leftover)) {
             careful = act->call->script;
             continue;
@@ -212,8 +211,7 @@ bool ud_needs_python2(const struct ud_document *document, const struct ud_part *
 
 static void check_variables(struct ud_cx *cx, const struct ud_script *script)
 {
-    for (size_t i = 0; i < script->variables.settings.count; i++) {
-        const struct ud_setting *setting = &script->variables.settings.items[i];
+    UD_EACH_AT (const struct ud_setting *, setting, script->variables.settings) {
         if (ud_str_in(setting->name, UD_BOOTSTRAP_VARIABLES) &&
             !ud_setting_is_used(cx->arena, script, setting)) {
             ud_warning(cx, ud_at(script->source, setting->value.start), UD_CODE("al2-only"),
@@ -241,8 +239,7 @@ void ud_check_leftovers(struct ud_cx *cx, const struct ud_deeds *deeds)
     for (size_t i = 0; i < deeds->scripts.count; i++) {
         check_variables(cx, deeds->scripts.items[i]);
     }
-    for (size_t i = 0; i < deeds->document->parts.count; i++) {
-        const struct ud_part *part = deeds->document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, deeds->document->parts) {
         if (ud_needs_python2(deeds->document, part)) {
             ud_warning(cx, ud_at(part->source, 0), UD_CODE("al2-only"), "AL2023 " UD_NO_PYTHON2);
             ud_help(cx, UD_NO_PYTHON2_HELP);

@@ -37,8 +37,7 @@ static void check_token_request(struct ud_cx *cx, const struct ud_call *call)
 void ud_check_metadata_tokens(struct ud_cx *cx, const struct ud_deeds *deeds)
 {
     const struct ud_script *has_token = NULL;
-    for (size_t i = 0; i < deeds->acts.list.count; i++) {
-        const struct ud_act *act = &deeds->acts.list.items[i];
+    UD_EACH_AT (const struct ud_act *, act, deeds->acts.list) {
         const struct ud_call *call = act->call;
         if (act->kind != UD_ACT_RUNS || !ud_str_in(call->name, "curl|wget")) {
             continue;
@@ -110,8 +109,7 @@ void ud_check_removals(struct ud_cx *cx, const struct ud_deeds *deeds)
 {
     for (size_t row = 0; row < UD_COUNT(essentials); row++) {
         const struct ud_act *removal = NULL;
-        for (size_t i = 0; i < deeds->acts.list.count; i++) {
-            const struct ud_act *act = &deeds->acts.list.items[i];
+        UD_EACH_AT (const struct ud_act *, act, deeds->acts.list) {
             if (takes_away(act, &essentials[row]) && act->call->certain) {
                 removal = act;
             } else if (removal && act->call != removal->call &&

@@ -91,8 +91,7 @@ static ud_str name_in(const struct ud_call *call)
 
 static void add_calls(struct accounts *accounts, const struct ud_commands *commands)
 {
-    for (size_t i = 0; i < commands->calls.count; i++) {
-        const struct ud_call *call = &commands->calls.items[i];
+    UD_EACH_AT (const struct ud_call *, call, commands->calls) {
         if (!ud_str_in(call->name, "useradd|adduser|groupadd|addgroup")) {
             continue;
         }

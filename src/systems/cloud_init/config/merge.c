@@ -161,8 +161,7 @@ static bool merge_entry(struct merger *m, const struct path *path, struct ud_dra
 static bool merge_maps(struct merger *m, const struct path *path, struct ud_draft *map,
                        const struct ud_node *later)
 {
-    for (size_t i = 0; i < later->count; i++) {
-        const struct ud_entry *entry = &later->entries[i];
+    UD_EACH_ENTRY (entry, later) {
         struct path inner = {path, entry->key};
         /* An empty merge_how is taken out too, before merge_type is looked at. */
         bool is_rule =
@@ -355,8 +354,7 @@ struct ud_node *ud_merge_pieces(struct ud_cx *cx, const struct ud_pieces *pieces
                        .log = {.arena = cx->arena},
                        .patcher = {.cx = quiet}};
     start_afresh(&m);
-    for (size_t i = 0; i < pieces->list.count; i++) {
-        const struct ud_piece *piece = &pieces->list.items[i];
+    UD_EACH_AT (const struct ud_piece *, piece, pieces->list) {
         m.by_launch_index |= piece->has_launch_index;
         bool known = add_piece(&m, piece->part, checking);
         m.partial |= !known || m.by_launch_index;

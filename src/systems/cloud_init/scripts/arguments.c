@@ -54,8 +54,7 @@ static ud_str without_placeholders(struct ud_arena *arena, ud_str text)
 void ud_arguments_add_nodes(struct ud_arena *arena, struct ud_arguments *arguments,
                             const struct ud_node *list)
 {
-    for (size_t i = 0; list && i < list->count; i++) {
-        const struct ud_node *item = list->entries[i].value;
+    UD_EACH_VALUE (item, list) {
         struct ud_argument argument = {item->text, !item->pending, {0}};
         if (item->source) {
             argument.at = ud_at(ud_node_source(arena, item), 0);

@@ -169,8 +169,7 @@ bool ud_part_runs(struct ud_cx *cx, const struct ud_part *part, const char *sign
 
 bool ud_document_may_name(const struct ud_document *document, const char *names)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, document->parts) {
         if (part->deferred || ud_is_include(part->kind)) {
             return true;
         }
@@ -178,9 +177,9 @@ bool ud_document_may_name(const struct ud_document *document, const char *names)
         for (ud_str line; ud_str_next_line(&line, &rest);) {
             line = ud_str_trim_start(line);
             /* An encoded entry of write_files, or a value that may be code. */
-            bool unseen = ud_text_mentions(line, "encoding: b|encoding: gz|!!binary") ||
+            bool unseen = ud_str_mentions(line, "encoding: b|encoding: gz|!!binary") ||
                           (part->placeholders && ud_str_contains(line, UD_PLACEHOLDER_OPEN));
-            if (!ud_str_starts(line, "#") && (unseen || ud_text_mentions(line, names))) {
+            if (!ud_str_starts(line, "#") && (unseen || ud_str_mentions(line, names))) {
                 return true;
             }
         }

@@ -19,8 +19,7 @@ static void add_stage(struct ud_cx *cx, struct ud_deeds *deeds, enum stage stage
 {
     for (size_t i = 0; i < deeds->document->parts.count; i++) {
         const struct ud_commands *commands = ud_part_commands(cx, deeds->document->parts.items[i]);
-        for (size_t k = 0; k < commands->scripts.count; k++) {
-            const struct ud_script *script = commands->scripts.items[k];
+        UD_EACH (const struct ud_script *, script, commands->scripts) {
             if (stage_of(script) != stage) {
                 continue;
             }
@@ -36,8 +35,7 @@ static void add_written_files(struct ud_cx *cx, struct ud_acts *acts, const stru
 {
     const struct ud_part *config = part->deferred ? NULL : ud_handled_config(ud_quiet(cx), part);
     const struct ud_node *files = config ? ud_map_get(ud_part_map(config), "write_files") : NULL;
-    for (size_t i = 0; ud_node_is(files, UD_LIST) && i < files->count; i++) {
-        const struct ud_node *file = files->entries[i].value;
+    UD_EACH_VALUE (file, ud_node_if(files, UD_LIST)) {
         const struct ud_node *path = ud_map_get(file, "path");
         const struct ud_node *content = ud_map_get(file, "content");
         if (!path) {

@@ -63,8 +63,7 @@ static size_t first_need_of_home(const struct ud_commands *commands, const struc
             first = ud_min(first, call->at.offset);
         }
     }
-    for (size_t i = 0; i < script->uses.count; i++) {
-        const struct ud_shell_use *use = &script->uses.items[i];
+    UD_EACH_AT (const struct ud_shell_use *, use, script->uses) {
         bool stops = use->start >= strict.start && use->start < strict.end;
         if (use->whole && ud_str_is(use->name, "HOME") &&
             (stops || is_in_a_path(script->source->text, use))) {
@@ -76,12 +75,11 @@ static size_t first_need_of_home(const struct ud_commands *commands, const struc
 
 void ud_check_home(struct ud_cx *cx, const struct ud_commands *commands)
 {
-    for (size_t i = 0; i < commands->scripts.count; i++) {
-        const struct ud_script *script = commands->scripts.items[i];
+    UD_EACH (const struct ud_script *, script, commands->scripts) {
         size_t offset = first_need_of_home(commands, script);
         /* These cover `env HOME=/root git`, and a test of whether it is set. */
         if (offset == UD_NOT_FOUND || may_be_set(script, UD_STR("HOME"), offset) ||
-            ud_text_mentions(script->source->text, " HOME=|-n \"${HOME|-z \"${HOME|-v HOME")) {
+            ud_str_mentions(script->source->text, " HOME=|-n \"${HOME|-z \"${HOME|-v HOME")) {
             continue;
         }
         ud_warning(cx, ud_at(script->source, offset), UD_CODE("home-unset"),
@@ -99,15 +97,14 @@ bool ud_setting_is_used(struct ud_arena *arena, const struct ud_script *script,
         return true;
     }
     const char *name = ud_cstr(arena, setting->name);
-    return ud_text_mentions(script->source->text, ud_format(arena, "$%s|${%s", name, name));
+    return ud_str_mentions(script->source->text, ud_format(arena, "$%s|${%s", name, name));
 }
 
 /* From each name that a script sets, to the index of that script. */
 static void note_settings(struct ud_arena *arena, struct ud_table *names,
                           const struct ud_script *script, size_t index)
 {
-    for (size_t i = 0; i < script->variables.settings.count; i++) {
-        const struct ud_setting *setting = &script->variables.settings.items[i];
+    UD_EACH_AT (const struct ud_setting *, setting, script->variables.settings) {
         if (!setting->out_of_order && !setting->for_that_command &&
             !ud_str_in(setting->name, ALWAYS_SET)) {
             ud_table_put(arena, names, setting->name, index);
@@ -119,8 +116,7 @@ static void check_uses(struct ud_cx *cx, const struct ud_deeds *deeds,
                        const struct ud_script *script, const struct ud_table *set_before)
 {
     struct ud_table seen = {0};
-    for (size_t i = 0; i < script->uses.count; i++) {
-        const struct ud_shell_use *use = &script->uses.items[i];
+    UD_EACH_AT (const struct ud_shell_use *, use, script->uses) {
         size_t setter = ud_table_get(set_before, use->name);
         if (setter == UD_NOT_FOUND || !use->whole || may_be_set(script, use->name, use->start) ||
             !ud_table_add(cx->arena, &seen, use->name)) {

@@ -3,8 +3,6 @@
 
 #include "script/written_file.h"
 
-#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
-
 /* Just past a $NAME or ${NAME} at `at` that is in the value of some key, where one digit can stand
  * for it. UD_NOT_FOUND for any other expansion or escape, which may change the file's shape. */
 static size_t value_end(ud_str text, size_t at, bool after_key)
@@ -12,7 +10,7 @@ static size_t value_end(ud_str text, size_t at, bool after_key)
     bool braced = ud_str_at(text, at + 1) == '{';
     size_t name = at + 1 + braced;
     size_t end = name;
-    while (ud_is_one_of(ud_str_at(text, end), NAME_LETTERS)) {
+    while (ud_is_one_of(ud_str_at(text, end), UD_NAME_LETTERS)) {
         end++;
     }
     if (text.data[at] != '$' || !after_key || end == name ||
@@ -64,7 +62,7 @@ static struct ud_source *echoed_file(struct ud_arena *arena, const struct ud_act
         echo = call->feeder;
     }
     if (!ud_str_is(echo->words[0].text, "echo") || echo->count != 2 || !echo->words[1].known ||
-        ud_text_mentions(echo->words[1].text, "\\|${")) {
+        ud_str_mentions(echo->words[1].text, "\\|${")) {
         return NULL;
     }
     const struct ud_shell_word *word = &echo->words[1];

@@ -55,8 +55,7 @@ static struct ud_script_runs written_scripts(struct ud_arena *arena, const struc
                                              const struct ud_part_kind *kind)
 {
     struct ud_script_runs runs = {0};
-    for (size_t i = 0; i < pieces->list.count; i++) {
-        const struct ud_piece *piece = &pieces->list.items[i];
+    UD_EACH_AT (const struct ud_piece *, piece, pieces->list) {
         if (ud_handled_kind(piece->part) != kind) {
             continue;
         }

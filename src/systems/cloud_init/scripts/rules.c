@@ -38,7 +38,7 @@ static void check_interpreter(struct ud_cx *cx, const struct ud_part *part)
     size_t start = ud_script_start(part);
     ud_str text = ud_str_from(part->source->text, start);
     ud_str line = ud_first_line(text);
-    if (!ud_str_starts(line, "#!") || ud_text_mentions(line, "$|{|<")) {
+    if (!ud_str_starts(line, "#!") || ud_str_mentions(line, "$|{|<")) {
         return;
     }
     line = ud_str_trim(ud_str_from(line, strlen("#!")));
@@ -98,8 +98,7 @@ static bool has_raw_command(const struct ud_shell *shell)
 static void check_unclosed(struct ud_cx *cx, struct ud_part *part)
 {
     const struct ud_commands *commands = ud_part_commands(cx, part);
-    for (size_t i = 0; i < commands->unclosed.count; i++) {
-        const struct ud_shell *shell = &commands->unclosed.items[i];
+    UD_EACH_AT (const struct ud_shell *, shell, commands->unclosed) {
         if (has_raw_command(shell)) {
             continue;
         }
@@ -117,15 +116,14 @@ static void check_unclosed(struct ud_cx *cx, struct ud_part *part)
 static void check_continuations(struct ud_cx *cx, struct ud_part *part)
 {
     const struct ud_commands *commands = ud_part_commands(cx, part);
-    for (size_t i = 0; i < commands->calls.count; i++) {
-        const struct ud_call *call = &commands->calls.items[i];
+    UD_EACH_AT (const struct ud_call *, call, commands->calls) {
         /* A stray MIME boundary starts so too, but seldom in lower case. */
         char first = ud_str_at(call->path, 2);
         if (!ud_str_starts(call->path, "--") || first < 'a' || first > 'z' ||
             call->words[0].expanded || call->words != call->written->words) {
             continue;
         }
-        if (!ud_text_mentions(call->source->text, "%{|{%|{{|<%")) {
+        if (!ud_str_mentions(call->source->text, "%{|{%|{{|<%")) {
             ud_warning(cx, call->at, UD_CODE("shell-syntax"),
                        "this flag starts a command of its own, so the one above does not get it");
             ud_help(cx, "end the line above with a backslash, with no space or comment after it");
@@ -149,8 +147,7 @@ static bool waits_for_cloud_init(const struct ud_call *call)
 static void check_waits(struct ud_cx *cx, struct ud_part *part)
 {
     const struct ud_commands *commands = ud_part_commands(cx, part);
-    for (size_t i = 0; i < commands->calls.count; i++) {
-        const struct ud_call *call = &commands->calls.items[i];
+    UD_EACH_AT (const struct ud_call *, call, commands->calls) {
         if (!call->background && waits_for_cloud_init(call)) {
             ud_warning(cx, call->at, UD_CODE("waits-for-cloud-init"),
                        "this waits for cloud-init to end, and cloud-init waits for this");

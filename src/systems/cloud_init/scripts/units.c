@@ -78,8 +78,7 @@ struct ud_acts ud_starts_that_wait_for(struct ud_arena *arena, const struct ud_a
 {
     struct ud_table after = ud_units_tied_to(arena, acts, "After", units);
     struct ud_acts starts = {0};
-    for (size_t i = 0; i < acts->list.count; i++) {
-        const struct ud_act *act = &acts->list.items[i];
+    UD_EACH_AT (const struct ud_act *, act, acts->list) {
         if (waits_for_its_units(act) &&
             (ud_call_names_unit(act->call, units) || ud_call_names_unit_of(act->call, &after))) {
             UD_PUSH(arena, starts.list, *act);

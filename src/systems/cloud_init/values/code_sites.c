@@ -72,8 +72,7 @@ static void add_commands(struct ud_cx *cx, struct ud_code_sites *sites, const st
     }
     ud_code_site_add(cx->arena, sites, list, whole);
     ud_check_joined_commands(cx, list);
-    for (size_t i = 0; i < list->count; i++) {
-        const struct ud_node *item = list->entries[i].value;
+    UD_EACH_VALUE (item, list) {
         if (item->pending == UD_PENDING_TEXT) {
             ud_code_site_add(cx->arena, sites, item, quoted);
         } else if (item->pending) {

@@ -59,8 +59,7 @@ void ud_check_joined_commands(struct ud_cx *cx, const struct ud_node *list)
     struct ud_holes joined = ud_language_shell.find(ud_quiet(cx), source);
     size_t base = 0;
     size_t end = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const struct ud_node *item = list->entries[i].value;
+    UD_EACH_VALUE (item, list) {
         size_t first = end;
         while (end < joined.list.count &&
                joined.list.items[end].placeholder.start < base + item->text.size) {
