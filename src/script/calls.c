@@ -24,14 +24,9 @@ static const struct wrapper {
     {SHELLS, "-o|-O|-eo|-euo|-euxo|-exo", "-n|-s", 0},
 };
 
-static const struct wrapper *wrapper_named(ud_str name)
+bool ud_is_short_option(ud_str word, const char *letters)
 {
-    for (size_t i = 0; i < UD_COUNT(wrappers); i++) {
-        if (ud_str_in(name, wrappers[i].names)) {
-            return &wrappers[i];
-        }
-    }
-    return NULL;
+    return ud_str_starts(word, "-") && !ud_str_starts(word, "--") && ud_str_any_in(word, letters);
 }
 
 /* The index of the word that `wrapper` runs; `call->count` or more if there is none. */
@@ -44,8 +39,7 @@ static size_t wrapped_word(const struct wrapper *wrapper, const struct ud_call *
             return call->count;
         }
         if (ud_str_starts(word, "-")) {
-            *is_text |= ud_str_in(call->name, SHELLS) && !ud_str_starts(word, "--") &&
-                        ud_str_contains(word, "c");
+            *is_text |= ud_str_in(call->name, SHELLS) && ud_is_short_option(word, "c");
             i += ud_str_in(word, wrapper->options_with_value);
         } else if (!ud_str_in(call->name, "env|sudo") || !ud_str_contains(word, "=")) {
             break;
@@ -54,28 +48,34 @@ static size_t wrapped_word(const struct wrapper *wrapper, const struct ud_call *
     return i + wrapper->operands;
 }
 
+/* The word's text, whose first `lined_up` bytes lead to those from `start` on. A value in the word
+ * hides all of it. */
+static struct ud_source *source_of_word(struct ud_arena *arena, struct ud_source *script,
+                                        const struct ud_shell_word *word, size_t start,
+                                        size_t lined_up)
+{
+    struct ud_source *source = ud_source_new(arena, script->name, word->text);
+    const char *value = ud_source_value_in(script, word->start, word->end);
+    UD_PUSH(arena, source->segments, (struct ud_segment){0, {script, start}, lined_up, value});
+    return source;
+}
+
 static void add_text_of_word(struct ud_cx *cx, struct ud_commands *commands, struct ud_call call)
 {
     const struct ud_shell_word *word = &call.words[0];
-    struct ud_source *source = ud_source_new(cx->arena, call.source->name, word->text);
-    /* Its quotes are gone, so offsets line up only roughly, and a value in it hides all of it. */
-    UD_PUSH(cx->arena, source->segments,
-            (struct ud_segment){0,
-                                {call.source, word->start + 1},
-                                word->expanded ? 0 : word->text.size,
-                                ud_source_value_in(call.source, word->start, word->end)});
-    size_t unclosed = commands->unclosed.count;
+    /* Its quotes are gone, so offsets line up only roughly. */
+    struct ud_source *source = source_of_word(cx->arena, call.source, word, word->start + 1,
+                                              word->expanded ? 0 : word->text.size);
     if (++call.layers <= UD_MAX_LAYERS) {
         ud_add_shell_calls(cx, commands, source, false, &call);
     }
-    commands->unclosed.count = unclosed;
 }
 
 void ud_add_call(struct ud_cx *cx, struct ud_commands *commands, struct ud_call call)
 {
     for (;;) {
         call.name = ud_program_name(call.words[0].text);
-        const struct wrapper *wrapper = wrapper_named(call.name);
+        const struct wrapper *wrapper = UD_ROW_NAMED(wrappers, names, call.name);
         bool is_text = false;
         size_t next = wrapper ? wrapped_word(wrapper, &call, &is_text) : call.count;
         if (next >= call.count) {
@@ -97,12 +97,22 @@ void ud_add_call(struct ud_cx *cx, struct ud_commands *commands, struct ud_call 
 
 bool ud_call_has(const struct ud_call *call, const char *words)
 {
-    for (size_t i = 1; i < call->count; i++) {
-        if (ud_str_in(call->words[i].text, words)) {
-            return true;
-        }
-    }
-    return false;
+    return ud_any_argument(call->words, call->count, ud_str_in, words);
+}
+
+bool ud_call_mentions(const struct ud_call *call, const char *texts)
+{
+    return ud_any_argument(call->words, call->count, ud_str_mentions, texts);
+}
+
+ud_str ud_path_from(struct ud_arena *arena, ud_str folder, ud_str path)
+{
+    struct ud_buf whole = {.arena = arena};
+    ud_str_take(&path, "./");
+    ud_buf_add(&whole, folder);
+    ud_buf_putc(&whole, '/');
+    ud_buf_add(&whole, path);
+    return ud_buf_str(&whole);
 }
 
 /* Every compose asks this of each path for each row of some tables, so it measures no text. */
@@ -122,27 +132,13 @@ bool ud_path_in(ud_str path, const char *paths)
     return false;
 }
 
-bool ud_call_mentions(const struct ud_call *call, const char *texts)
-{
-    for (size_t i = 1; i < call->count; i++) {
-        if (ud_str_mentions(call->words[i].text, texts)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 struct ud_place ud_word_place(struct ud_arena *arena, const struct ud_call *call,
                               const struct ud_shell_word *word)
 {
-    struct ud_place at = ud_at(call->source, word->start);
     if (!word->expanded) {
-        return at;
+        return ud_at(call->source, word->start);
     }
-    struct ud_source *source = ud_source_new(arena, call->source->name, word->text);
-    UD_PUSH(arena, source->segments,
-            (struct ud_segment){0, at, 0, ud_source_value_in(at.source, word->start, word->end)});
-    return ud_at(source, 0);
+    return ud_at(source_of_word(arena, call->source, word, word->start, 0), 0);
 }
 
 const struct ud_setting *ud_call_environment(const struct ud_call *call, const char *name)

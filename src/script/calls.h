@@ -69,6 +69,10 @@ static inline bool ud_call_is_test(const struct ud_call *call)
 bool ud_call_has(const struct ud_call *call, const char *words);
 /* Whether an argument has one of `texts` in it. */
 bool ud_call_mentions(const struct ud_call *call, const char *texts);
+/* Whether a word such as "-euc" has one of `letters`. */
+bool ud_is_short_option(ud_str word, const char *letters);
+/* A relative path, with or without "./", as seen from `folder`. */
+ud_str ud_path_from(struct ud_arena *arena, ud_str folder, ud_str path);
 /* Whether an absolute path is one of `paths`, or is in one of them that ends with a slash. */
 bool ud_path_in(ud_str path, const char *paths);
 /* Where a word is written. Each byte of its text can be found from there on, unless it was put in

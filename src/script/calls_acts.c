@@ -3,33 +3,17 @@
 
 #define PRINTERS "echo|printf"
 
-static const struct ud_shell_word *last_word(const struct ud_call *call)
-{
-    return &call->words[call->count - 1];
-}
-
-static bool has_short_option(const struct ud_call *call, const char *letter)
-{
-    for (size_t i = 1; i < call->count; i++) {
-        ud_str word = call->words[i].text;
-        if (ud_str_starts(word, "-") && !ud_str_starts(word, "--") &&
-            ud_str_contains(word, letter)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool edits_in_place(const struct ud_call *call)
 {
     return ud_str_in(call->name, "sed|perl|yq") &&
-           (has_short_option(call, "i") || ud_call_mentions(call, "--in-place|--inplace"));
+           (ud_any_argument(call->words, call->count, ud_is_short_option, "i") ||
+            ud_call_mentions(call, "--in-place|--inplace"));
 }
 
 static enum ud_act_kind act_on_argument(const struct ud_call *call,
                                         const struct ud_shell_word *word, enum ud_act_kind on_each)
 {
-    if (ud_str_in(call->name, "cp|mv|install|ln|sponge") && word == last_word(call)) {
+    if (ud_str_in(call->name, "cp|mv|install|ln|sponge") && word == &call->words[call->count - 1]) {
         return UD_ACT_REPLACES;
     }
     if (ud_str_in(call->name, "curl|wget") && ud_str_starts(word[-1].text, "-") &&
@@ -96,11 +80,7 @@ static void add_file(struct ud_arena *arena, struct ud_acts *acts, struct ud_act
     act.path = word->text;
     act.at = ud_at(act.call->source, word->start);
     if (folder.size > 0 && act.path.size > 0 && !ud_is_one_of(act.path.data[0], "/$~-")) {
-        struct ud_buf path = {.arena = arena};
-        ud_buf_add(&path, folder);
-        ud_buf_putc(&path, '/');
-        ud_buf_add(&path, ud_str_from(act.path, ud_str_starts(act.path, "./") ? 2 : 0));
-        act.path = ud_buf_str(&path);
+        act.path = ud_path_from(arena, folder, act.path);
     }
     if (ud_str_starts(act.path, "/") && !ud_str_starts(act.path, "/dev/")) {
         UD_PUSH(arena, acts->list, act);
@@ -149,43 +129,34 @@ ud_str ud_unit_name(ud_str word)
     return word;
 }
 
+static bool is_unit(ud_str word, const char *units)
+{
+    return ud_str_in(ud_unit_name(word), units);
+}
+
 bool ud_call_names_unit(const struct ud_call *call, const char *units)
 {
-    if (!ud_str_is(call->name, "systemctl") && !ud_str_is(call->name, "service")) {
-        return false;
-    }
-    for (size_t i = 1; i < call->count; i++) {
-        if (ud_str_in(ud_unit_name(call->words[i].text), units)) {
-            return true;
-        }
-    }
-    return false;
+    return ud_str_in(call->name, "systemctl|service") &&
+           ud_any_argument(call->words, call->count, is_unit, units);
 }
 
 /* "docker-20.10.*" and "https://HOST/docker-latest-7.rpm" are both "docker". */
-static ud_str package_name(ud_str word)
+static bool is_package(ud_str word, const char *packages)
 {
     word = ud_program_name(word);
     for (size_t at = 0; (at = ud_str_find_char(word, at, '-')) != UD_NOT_FOUND; at++) {
         ud_str rest = ud_str_from(word, at + 1);
-        if (ud_is_one_of(ud_str_at(rest, 0), "0123456789$") || ud_str_starts(rest, "latest")) {
-            return ud_str_slice(word, 0, at);
+        if (ud_is_one_of(ud_str_at(rest, 0), UD_DIGITS "$") || ud_str_starts(rest, "latest")) {
+            return ud_str_in(ud_str_slice(word, 0, at), packages);
         }
     }
-    return word;
+    return ud_str_in(word, packages);
 }
 
 static bool names_package(const struct ud_call *call, const char *verbs, const char *packages)
 {
-    if (!ud_str_in(call->name, "yum|dnf|rpm") || !ud_call_has(call, verbs)) {
-        return false;
-    }
-    for (size_t i = 1; i < call->count; i++) {
-        if (ud_str_in(package_name(call->words[i].text), packages)) {
-            return true;
-        }
-    }
-    return false;
+    return ud_str_in(call->name, "yum|dnf|rpm") && ud_call_has(call, verbs) &&
+           ud_any_argument(call->words, call->count, is_package, packages);
 }
 
 bool ud_call_installs(const struct ud_call *call, const char *packages)

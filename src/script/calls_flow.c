@@ -25,11 +25,13 @@ struct flow {
     /* From a function's name to its last command, and by that index how it has been called. */
     struct ud_table functions;
     struct standing *entered;
+    /* Where the script surely exits. What follows may be a payload that the shell never reads. */
+    size_t end;
 };
 
 static const struct ud_shell_block *function_around(const struct ud_shell_command *command)
 {
-    return ud_function_around(command->block);
+    return ud_block_around(command->block, UD_SH_FUNCTION);
 }
 
 static void survey(struct ud_arena *arena, struct flow *flow)
@@ -57,8 +59,7 @@ static bool is_guard(const struct flow *flow, const struct ud_shell_block *block
         return chain == block->commands.start ||
                flow->tests[block->commands.start] > flow->tests[chain];
     }
-    return block->kind == UD_SH_BRANCH || block->kind == UD_SH_AFTER_OR ||
-           block->kind == UD_SH_BODY;
+    return block->kind & (UD_SH_BRANCH | UD_SH_AFTER_OR | UD_SH_BODY);
 }
 
 /* Narrows the standing of a function, or of the script, to that of a command in it. */
@@ -70,7 +71,7 @@ static struct standing narrow(const struct flow *flow, const struct ud_shell_com
     bool negated = false;
     for (const struct ud_shell_block *block = command->block;
          block && block->kind != UD_SH_FUNCTION; block = block->outer) {
-        bool conditional = block->kind == UD_SH_WHILE || block->kind == UD_SH_UNTIL;
+        bool conditional = block->kind & (UD_SH_WHILE | UD_SH_UNTIL);
         bool sleeps = flow->sleeps[block->commands.end] > flow->sleeps[block->commands.start];
         if (standing.reach == ALWAYS && is_guard(flow, block)) {
             standing.reach = MAYBE;
@@ -80,7 +81,7 @@ static struct standing narrow(const struct flow *flow, const struct ud_shell_com
             standing.while_it_succeeds = direct && negated == (block->kind == UD_SH_UNTIL);
             standing.polled = true;
         }
-        standing.polled |= (conditional || block->kind == UD_SH_FOR) && sleeps;
+        standing.polled |= (block->kind & UD_SH_LOOPS) && sleeps;
         in_body = block->kind == UD_SH_BODY;
         negated ^= block->kind == UD_SH_NEGATION;
         direct &= block->kind != UD_SH_SUBSTITUTION;
@@ -91,13 +92,9 @@ static struct standing narrow(const struct flow *flow, const struct ud_shell_com
 /* How surely this command, if it runs, ends its script or function without a failure. */
 static enum reach leaves(const struct flow *flow, const struct ud_shell_command *command)
 {
-    if (!ud_str_in(command->words[0].text, "exit|return")) {
+    if (!ud_str_in(command->words[0].text, "exit|return") ||
+        ud_block_around(command->block, UD_SH_SUBSHELL | UD_SH_SUBSTITUTION)) {
         return NEVER;
-    }
-    for (const struct ud_shell_block *block = command->block; block; block = block->outer) {
-        if (block->kind == UD_SH_SUBSHELL || block->kind == UD_SH_SUBSTITUTION) {
-            return NEVER;
-        }
     }
     enum reach reach = narrow(flow, command, (struct standing){.reach = ALWAYS}).reach;
     /* A guarded exit that fails is error handling: what follows is still meant to run. */
@@ -151,6 +148,9 @@ static void visit(struct flow *flow, const struct ud_shell_block *function,
         visit_callees(flow, command, own, depth);
         enum reach exits = leaves(flow, command);
         if (exits == ALWAYS) {
+            if (!function) {
+                flow->end = command->words[0].start;
+            }
             return;
         }
         if (exits == MAYBE) {
@@ -168,10 +168,7 @@ static void follow_folder(struct ud_arena *arena, struct ud_call *call, ud_str *
         *folder = ud_str_slice(call->words[call->count - 1].text, 0, LONGEST_FOLDER);
         folder->size -= ud_str_ends(*folder, "/");
     } else if (folder->size > 0 && ud_str_starts(call->path, "./")) {
-        struct ud_buf path = {.arena = arena};
-        ud_buf_add(&path, *folder);
-        ud_buf_add(&path, ud_str_from(call->path, 1));
-        call->path = ud_buf_str(&path);
+        call->path = ud_path_from(arena, *folder, call->path);
     }
 }
 
@@ -202,11 +199,9 @@ static void follow_file(struct ud_cx *cx, struct ud_commands *commands, struct u
         return;
     }
     struct ud_source *file = commands->files.items[index];
-    size_t unclosed = commands->unclosed.count;
     commands->files.items[index] = NULL;
     call.certain = false;
     ud_add_shell_calls(cx, commands, file, true, &call);
-    commands->unclosed.count = unclosed;
 }
 
 static void add_calls(struct ud_cx *cx, struct ud_commands *commands, const struct flow *flow,
@@ -241,26 +236,17 @@ static void add_calls(struct ud_cx *cx, struct ud_commands *commands, const stru
     }
 }
 
-/* Where the script surely exits. What follows may be a payload that the shell never reads. */
-static size_t end_of_script(const struct flow *flow)
-{
-    for (size_t i = 0; i < flow->count; i++) {
-        if (!function_around(&flow->commands[i]) && leaves(flow, &flow->commands[i]) == ALWAYS) {
-            return flow->commands[i].words[0].start;
-        }
-    }
-    return UD_NOT_FOUND;
-}
-
 static void keep_reached_uses(struct ud_arena *arena, struct ud_script *script,
-                              const struct ud_shell *shell, const struct flow *flow)
+                              const struct flow *flow)
 {
-    size_t end = end_of_script(flow);
-    for (size_t i = 0; i < shell->uses.count && shell->uses.items[i].start < end; i++) {
-        const struct ud_shell_block *function = ud_function_around(shell->uses.items[i].block);
+    UD_EACH_AT (const struct ud_shell_use *, use, script->shell.uses) {
+        if (use->start >= flow->end) {
+            return;
+        }
+        const struct ud_shell_block *function = ud_block_around(use->block, UD_SH_FUNCTION);
         size_t inside = function ? ud_table_get(&flow->functions, function->name) : UD_NOT_FOUND;
         if (inside == UD_NOT_FOUND || flow->entered[inside].reach != NEVER) {
-            UD_PUSH(arena, script->uses, shell->uses.items[i]);
+            UD_PUSH(arena, script->uses, *use);
         }
     }
 }
@@ -272,7 +258,8 @@ struct ud_script *ud_add_shell_calls(struct ud_cx *cx, struct ud_commands *comma
     struct ud_shell shell =
         ud_shell_read(cx, source, UD_SH_COMMANDS | (placeholders ? UD_SH_PLACEHOLDERS : 0U));
     struct ud_variables variables = ud_shell_expand(cx->arena, &shell, commands->name_late);
-    struct flow flow = {.commands = shell.commands.items, .count = shell.commands.count};
+    struct flow flow = {
+        .commands = shell.commands.items, .count = shell.commands.count, .end = UD_NOT_FOUND};
     flow.standings = UD_NEW_ARRAY(cx->arena, struct standing, flow.count);
     flow.entered = UD_NEW_ARRAY(cx->arena, struct standing, flow.count);
     flow.sleeps = UD_NEW_ARRAY(cx->arena, size_t, flow.count + 1);
@@ -291,13 +278,13 @@ struct ud_script *ud_add_shell_calls(struct ud_cx *cx, struct ud_commands *comma
                                           .variables = variables,
                                           .functions = flow.functions,
                                           .calls.start = commands->calls.count};
-        keep_reached_uses(cx->arena, call.script, &shell, &flow);
+        keep_reached_uses(cx->arena, call.script, &flow);
         UD_PUSH(cx->arena, commands->scripts, call.script);
+        if (shell.unclosed && shell.unclosed_at <= flow.end) {
+            UD_PUSH(cx->arena, commands->unclosed, shell);
+        }
     }
     add_calls(cx, commands, &flow, call);
     call.script->calls.end = commands->calls.count;
-    if (shell.unclosed && shell.unclosed_at <= end_of_script(&flow)) {
-        UD_PUSH(cx->arena, commands->unclosed, shell);
-    }
     return call.script;
 }

@@ -91,22 +91,24 @@ struct ud_shell_word {
     bool expanded;
 };
 
+/* Bits, so that a rule can name several. */
 enum ud_shell_block_kind {
     /* Pipelines joined by && and ||. Every command is in one. */
-    UD_SH_CHAIN,
-    UD_SH_SUBSHELL,
-    UD_SH_SUBSTITUTION,
+    UD_SH_CHAIN = 1 << 0,
+    UD_SH_SUBSHELL = 1 << 1,
+    UD_SH_SUBSTITUTION = 1 << 2,
     /* What runs only after some test: a branch of `if` or `case`. */
-    UD_SH_BRANCH,
-    UD_SH_AFTER_AND,
-    UD_SH_AFTER_OR,
-    UD_SH_NEGATION,
+    UD_SH_BRANCH = 1 << 3,
+    UD_SH_AFTER_AND = 1 << 4,
+    UD_SH_AFTER_OR = 1 << 5,
+    UD_SH_NEGATION = 1 << 6,
     /* The conditions of the two loops, and the body that is inside either. */
-    UD_SH_WHILE,
-    UD_SH_UNTIL,
-    UD_SH_BODY,
-    UD_SH_FOR,
-    UD_SH_FUNCTION,
+    UD_SH_WHILE = 1 << 7,
+    UD_SH_UNTIL = 1 << 8,
+    UD_SH_BODY = 1 << 9,
+    UD_SH_FOR = 1 << 10,
+    UD_SH_FUNCTION = 1 << 11,
+    UD_SH_LOOPS = UD_SH_WHILE | UD_SH_UNTIL | UD_SH_FOR,
 };
 
 struct ud_shell_block {

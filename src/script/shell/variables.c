@@ -7,6 +7,7 @@
 
 /* A value that doubles on each line would soon fill the memory. */
 enum { MOST_BYTES_PUT_IN = 1024 * 1024 };
+enum { OUT_OF_ORDER = UD_SH_LOOPS | UD_SH_FUNCTION };
 
 struct expander {
     struct ud_arena *arena;
@@ -24,32 +25,17 @@ struct expander {
     size_t passed; /* settings */
 };
 
-const struct ud_shell_block *ud_function_around(const struct ud_shell_block *block)
+const struct ud_shell_block *ud_block_around(const struct ud_shell_block *block, unsigned kinds)
 {
-    while (block && block->kind != UD_SH_FUNCTION) {
+    while (block && !(block->kind & kinds)) {
         block = block->outer;
     }
     return block;
 }
 
-static bool is_out_of_order(const struct ud_shell_block *block)
-{
-    for (; block; block = block->outer) {
-        if (block->kind == UD_SH_WHILE || block->kind == UD_SH_UNTIL || block->kind == UD_SH_FOR ||
-            block->kind == UD_SH_FUNCTION) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static ud_str leading_name(ud_str text)
 {
-    size_t end = 0;
-    while (ud_is_one_of(ud_str_at(text, end), UD_NAME_LETTERS)) {
-        end++;
-    }
-    return ud_str_slice(text, 0, end);
+    return ud_str_slice(text, 0, ud_skip_set(text, 0, UD_NAME_LETTERS));
 }
 
 static void add_setting(struct expander *e, const struct ud_shell_assignment *assignment)
@@ -57,7 +43,7 @@ static void add_setting(struct expander *e, const struct ud_shell_assignment *as
     struct ud_variables *variables = &e->variables;
     ud_str name = leading_name(assignment->word.text);
     ud_str rest = ud_str_from(assignment->word.text, name.size);
-    if (!ud_str_starts(rest, "=") && !ud_str_starts(rest, "+=")) {
+    if (!ud_str_starts_any(rest, "=|+=")) {
         if (rest.size > 0) {
             ud_table_add(e->arena, &variables->changed, name);
         }
@@ -69,7 +55,8 @@ static void add_setting(struct expander *e, const struct ud_shell_assignment *as
                                  .command = assignment->command,
                                  .for_that_command = assignment->for_that_command,
                                  .appends = rest.data[0] == '+',
-                                 .out_of_order = is_out_of_order(assignment->block)};
+                                 .out_of_order =
+                                     ud_block_around(assignment->block, OUT_OF_ORDER) != NULL};
     setting.earlier = ud_table_put(e->arena, &variables->last, name, variables->settings.count);
     if (setting.out_of_order) {
         ud_table_add(e->arena, &e->restless, name);
@@ -77,15 +64,25 @@ static void add_setting(struct expander *e, const struct ud_shell_assignment *as
     UD_PUSH(e->arena, variables->settings, setting);
 }
 
-static bool has_option(const struct ud_shell_command *command, const char *letter)
+bool ud_any_argument(const struct ud_shell_word *words, size_t count,
+                     bool (*test)(ud_str word, const char *wanted), const char *wanted)
 {
-    for (size_t i = 1; i < command->count; i++) {
-        ud_str word = command->words[i].text;
-        if (ud_str_starts(word, "-") && ud_str_contains(word, letter)) {
+    for (size_t i = 1; i < count; i++) {
+        if (test(words[i].text, wanted)) {
             return true;
         }
     }
     return false;
+}
+
+static bool is_option(ud_str word, const char *letters)
+{
+    return ud_str_starts(word, "-") && ud_str_any_in(word, letters);
+}
+
+static bool has_option(const struct ud_shell_command *command, const char *letters)
+{
+    return ud_any_argument(command->words, command->count, is_option, letters);
 }
 
 static bool may_set_anything(const struct ud_shell_command *command)
@@ -99,8 +96,7 @@ static void survey_declaration(struct expander *e, size_t index)
     const struct ud_shell_command *command = &e->shell->commands.items[index];
     bool exports = ud_str_is(command->words[0].text, "export") || has_option(command, "x");
     /* These options make the value something other than its text. */
-    bool converts = has_option(command, "i") || has_option(command, "n") ||
-                    has_option(command, "l") || has_option(command, "u");
+    bool converts = has_option(command, "inlu");
     for (size_t i = 1; i < command->count; i++) {
         ud_str name = leading_name(command->words[i].text);
         if (exports) {
@@ -146,8 +142,8 @@ static void survey(struct expander *e)
             survey_command(e, i);
         }
     }
-    for (size_t i = 0; i < shell->uses.count; i++) {
-        ud_table_add(e->arena, &e->variables.used, shell->uses.items[i].name);
+    UD_EACH_AT (const struct ud_shell_use *, use, shell->uses) {
+        ud_table_add(e->arena, &e->variables.used, use->name);
     }
 }
 
@@ -176,7 +172,7 @@ static const struct ud_shell_word *value_of(struct expander *e, ud_str name,
     const struct ud_setting *setting = &e->variables.settings.items[index];
     const struct ud_shell_word *value = &setting->value;
     bool once = setting->earlier == UD_NOT_FOUND && ud_table_get(&e->variables.last, name) == index;
-    bool in_order = !ud_table_has(&e->restless, name) && !ud_function_around(block);
+    bool in_order = !ud_table_has(&e->restless, name) && !ud_block_around(block, UD_SH_FUNCTION);
     if (!(once || in_order) || !follows(block, setting) ||
         e->put_in + value->text.size > MOST_BYTES_PUT_IN ||
         ud_source_value_in(e->shell->holes.source, value->start, value->end)) {
@@ -299,9 +295,8 @@ static void expand_command(struct expander *e, struct ud_shell_command *command)
     }
 }
 
-static void pass_setting(struct expander *e, size_t index)
+static void pass_setting(struct expander *e, struct ud_setting *setting)
 {
-    struct ud_setting *setting = &e->variables.settings.items[index];
     struct ud_shell_word value = expand_whole(e, &setting->value);
     value.text = ud_str_from(value.text, setting->name.size + setting->appends + 1);
     value.use_count = 0;
@@ -315,11 +310,10 @@ static void pass_setting(struct expander *e, size_t index)
         value.expanded = true;
     }
     setting->value = value;
-    e->passed = index + 1;
     setting->exported =
         setting->for_that_command || e->exports_all || ud_table_has(&e->exported, setting->name);
     if (!setting->for_that_command) {
-        ud_table_put(e->arena, &e->current, setting->name, index);
+        ud_table_put(e->arena, &e->current, setting->name, e->passed);
     }
 }
 
@@ -330,15 +324,18 @@ struct ud_variables ud_shell_expand(struct ud_arena *arena, struct ud_shell *she
                          .shell = shell,
                          .variables = {.changed = shell->changed, .open_from = UD_NOT_FOUND}};
     survey(&e);
-    size_t next = 0;
+    struct ud_setting *settings = e.variables.settings.items;
     for (size_t i = 0; i <= shell->commands.count; i++) {
-        while (next < e.variables.settings.count && e.variables.settings.items[next].command <= i) {
-            pass_setting(&e, next++);
+        for (; e.passed < e.variables.settings.count && settings[e.passed].command <= i;
+             e.passed++) {
+            pass_setting(&e, &settings[e.passed]);
         }
         if (i < shell->commands.count) {
             bool forgets = may_set_anything(&shell->commands.items[i]);
             expand_command(&e, &shell->commands.items[i]);
-            e.first_valid = forgets ? next : e.first_valid;
+            if (forgets) {
+                e.first_valid = e.passed;
+            }
         }
     }
     return e.variables;

@@ -48,7 +48,10 @@ bool ud_variable_is_set(const struct ud_variables *variables, ud_str name);
 const struct ud_setting *ud_setting_at(const struct ud_variables *variables, ud_str name,
                                        size_t command);
 
-/* NULL outside any function. */
-const struct ud_shell_block *ud_function_around(const struct ud_shell_block *block);
+/* The innermost block of one of `kinds`, from `block` (NULL too) outwards; or NULL. */
+const struct ud_shell_block *ud_block_around(const struct ud_shell_block *block, unsigned kinds);
+/* Whether a word after the first passes `test`, such as ud_str_in(), with `wanted`. */
+bool ud_any_argument(const struct ud_shell_word *words, size_t count,
+                     bool (*test)(ud_str word, const char *wanted), const char *wanted);
 
 #endif
