@@ -17,7 +17,7 @@ struct ud_heredoc *ud_sh_open_heredoc(struct ud_sh_reader *r, size_t at, bool st
             ud_buf_putc(&delimiter, written.data[i]);
         }
     }
-    r->disputed |= ud_str_contains(written, "$'") || ud_str_contains(written, "$\"");
+    r->disputed |= ud_str_mentions(written, "$'|$\"");
     heredoc->outer = r->in.heredoc;
     heredoc->at = at;
     heredoc->delimiter = word.known ? word.text : ud_buf_str(&delimiter);
@@ -67,12 +67,13 @@ struct ud_heredoc_line ud_heredoc_line_at(const struct ud_heredoc *heredoc, ud_s
     return line;
 }
 
-static void read_body(struct ud_sh_reader *r, struct ud_heredoc *heredoc)
+static void read_body(struct ud_sh_reader *r, struct ud_heredoc *heredoc, size_t end)
 {
     ud_str whole = r->text;
     size_t letters = r->letters.size;
     const struct ud_heredoc *outer = r->in.heredoc;
-    r->text = ud_str_slice(whole, 0, heredoc->body.end);
+    heredoc->body = (struct ud_span){r->at, end};
+    r->text = ud_str_slice(whole, 0, end);
     r->in.heredoc = heredoc;
     heredoc->python |= ud_shebang_is_python(ud_str_trim_start(ud_str_from(r->text, r->at)));
     heredoc->holes.start = r->out->holes.list.count;
@@ -92,28 +93,23 @@ static void read_body(struct ud_sh_reader *r, struct ud_heredoc *heredoc)
 static void read_heredoc(struct ud_sh_reader *r, struct ud_heredoc *heredoc)
 {
     struct ud_heredoc_line line = {.closes_at = UD_NOT_FOUND};
-    size_t at = r->at;
-    for (; at < r->text.size; at = line.end + 1) {
+    for (size_t at = r->at; at < r->text.size && line.closes_at == UD_NOT_FOUND;
+         at = line.end + 1) {
         line = ud_heredoc_line_at(heredoc, r->text, at);
-        if (line.closes_at != UD_NOT_FOUND) {
-            break;
-        }
     }
-    heredoc->body = (struct ud_span){r->at, ud_min(at, r->text.size)};
     if (line.closes_at == UD_NOT_FOUND) {
         ud_sh_unclosed(r, heredoc->at, "here-document");
+        read_body(r, heredoc, r->text.size);
+        return;
     }
-    read_body(r, heredoc);
-    if (line.closes_at != UD_NOT_FOUND) {
-        size_t letters = r->letters.size;
-        ud_sh_read_literal(r, line.closes_at, UD_SH_DELIMITER);
-        r->letters.size = letters;
-        /* A value with a line break would take the ")" off this line, which then ends nothing. */
-        ud_str rest = ud_str_slice(r->text, line.closes_at, line.end);
-        r->disputed |= ud_str_contains(ud_str_slice(rest, 0, ud_str_find_char(rest, 0, ')')),
-                                       UD_PLACEHOLDER_OPEN);
-        ud_sh_take(r, "\n");
-    }
+    read_body(r, heredoc, line.start);
+    size_t letters = r->letters.size;
+    ud_sh_read_literal(r, line.closes_at, UD_SH_DELIMITER);
+    r->letters.size = letters;
+    /* A value with a line break would take the ")" off this line, which then ends nothing. */
+    ud_str rest = ud_str_slice(r->text, line.closes_at, line.end);
+    r->disputed |= ud_str_contains(ud_str_before(rest, ')'), UD_PLACEHOLDER_OPEN);
+    ud_sh_take(r, "\n");
 }
 
 void ud_sh_skip_blanks(struct ud_sh_reader *r)
@@ -121,7 +117,7 @@ void ud_sh_skip_blanks(struct ud_sh_reader *r)
     while (ud_sh_take(r, " ") || ud_sh_take(r, "\t") || ud_sh_take(r, "\\\n")) {
     }
     if (ud_sh_peek(r, 0) == '#') {
-        r->at = ud_min(ud_str_find_char(r->text, r->at, '\n'), r->text.size);
+        r->at = ud_line_end(r->text, r->at);
     }
 }
 

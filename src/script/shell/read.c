@@ -1,15 +1,13 @@
 /* The shell's grammar: lists, pipelines and compound commands. */
 #include "script/shell/reader.h"
 
-#include "base/limits.h"
-
 static void read_list(struct ud_sh_reader *r);
 static void read_command(struct ud_sh_reader *r);
 
 /* NULL when commands are not listed, so that finding placeholders takes little memory. */
 static struct ud_shell_block *enter(struct ud_sh_reader *r, enum ud_shell_block_kind kind)
 {
-    if (!(r->wanted & UD_SH_COMMANDS) || ++r->kept > UD_MAX_NODES) {
+    if (!ud_sh_keeps(r, 1)) {
         return NULL;
     }
     struct ud_shell_block *block = UD_NEW(r->cx->arena, struct ud_shell_block);
@@ -265,8 +263,7 @@ static void read_pipeline(struct ud_sh_reader *r)
     }
     /* Each command of a pipeline is a subshell, whose assignments do not last. */
     for (size_t i = first; piped && i < r->out->assignments.count; i++) {
-        ud_str text = r->out->assignments.items[i].word.text;
-        ud_sh_may_change(r, ud_str_slice(text, 0, ud_str_find_char(text, 0, '=')));
+        ud_sh_may_change(r, ud_str_before(r->out->assignments.items[i].word.text, '='));
     }
     leave(r, negation);
 }

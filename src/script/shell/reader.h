@@ -2,6 +2,7 @@
 #ifndef UD_SCRIPT_SHELL_READER_H
 #define UD_SCRIPT_SHELL_READER_H
 
+#include "base/limits.h"
 #include "script/shell/shell.h"
 
 /* What holds inside a construct. Its reader puts the outer frame back at the end. */
@@ -53,6 +54,13 @@ static inline bool ud_sh_is_placeholder(const struct ud_sh_reader *r, size_t at)
 static inline char ud_sh_peek(const struct ud_sh_reader *r, size_t ahead)
 {
     return ud_sh_is_placeholder(r, r->at + ahead) ? '%' : ud_str_at(r->text, r->at + ahead);
+}
+
+/* Whether commands are listed, and that list has room for `count` more words, uses or blocks. */
+static inline bool ud_sh_keeps(struct ud_sh_reader *r, size_t count)
+{
+    r->kept += count;
+    return (r->wanted & UD_SH_COMMANDS) && r->kept <= UD_MAX_NODES;
 }
 
 /* Steps over `symbol` if it comes next. */

@@ -1,8 +1,6 @@
 /* The shell's simple commands, their redirections, and [[ ]]. */
 #include "script/shell/reader.h"
 
-#include "base/limits.h"
-
 #define DECLARATIONS "declare|typeset|local|export|readonly|unset"
 #define NUMERIC_TESTS "-eq|-ne|-lt|-le|-gt|-ge"
 
@@ -23,10 +21,8 @@ static ud_str take_operator(struct ud_sh_reader *r)
 static bool read_redirection(struct ud_sh_reader *r, struct ud_shell_command *command)
 {
     size_t start = r->at;
-    while (ud_is_digit(ud_sh_peek(r, 0))) {
-        r->at++;
-    }
-    size_t at = r->at;
+    size_t at = ud_skip_set(r->text, start, UD_DIGITS);
+    r->at = at;
     ud_str symbol = take_operator(r);
     if (symbol.size == 0) {
         r->at = start;
@@ -41,7 +37,7 @@ static bool read_redirection(struct ud_sh_reader *r, struct ud_shell_command *co
     bool duplicates = ud_str_is(symbol, ">&");
     struct ud_shell_word file =
         ud_sh_read_word(r, UD_SH_ARGUMENT, duplicates ? UD_SH_DESCRIPTOR : UD_SH_WORD);
-    bool of_output = at == start || (at == start + 1 && r->text.data[start] == '1');
+    bool of_output = ud_str_in(ud_str_slice(r->text, start, at), "|1");
     if (of_output && !duplicates && symbol.data[0] != '<') {
         command->output = file;
         command->appends = ud_str_ends(symbol, ">>");
@@ -69,8 +65,7 @@ static void finish_command(struct ud_sh_reader *r, struct ud_shell_command comma
 {
     command.count = r->words.count - first;
     r->words.count = first;
-    r->kept += command.count;
-    if (command.count == 0 || !(r->wanted & UD_SH_COMMANDS) || r->kept > UD_MAX_NODES) {
+    if (command.count == 0 || !ud_sh_keeps(r, command.count)) {
         return;
     }
     struct ud_shell_word *words = UD_NEW_ARRAY(r->cx->arena, struct ud_shell_word, command.count);
@@ -84,9 +79,7 @@ static void finish_command(struct ud_sh_reader *r, struct ud_shell_command comma
 /* Records the words from `first` to `end` of the stack, on which those of their command follow. */
 static void keep_assignments(struct ud_sh_reader *r, size_t first, size_t end)
 {
-    end = ud_min(end, r->words.count);
-    for (size_t i = first; i < end && (r->wanted & UD_SH_COMMANDS) && ++r->kept <= UD_MAX_NODES;
-         i++) {
+    for (size_t i = first; i < end && ud_sh_keeps(r, 1); i++) {
         UD_PUSH(r->cx->arena, r->out->assignments,
                 (struct ud_shell_assignment){r->words.items[i], r->block, r->out->commands.count,
                                              end < r->words.count});
@@ -137,16 +130,16 @@ bool ud_sh_read_simple(struct ud_sh_reader *r, ud_str *name)
         if (!ud_sh_at_word(r)) {
             break;
         }
-        bool assigns = count == 0 && ud_sh_at_assignment(r);
+        bool assigns = place == UD_SH_ASSIGNABLE && ud_sh_at_assignment(r);
         size_t holes = r->out->holes.list.count;
         unsigned around = r->in.around;
-        if (place == UD_SH_ASSIGNABLE && ud_sh_at_assignment(r)) {
+        if (assigns) {
             r->in.around |= UD_SH_IN_ASSIGNMENT;
         }
         struct ud_shell_word word = ud_sh_read_word(r, place, imposed);
         r->in.around = around;
         push_word(r, word);
-        if (assigns) {
+        if (assigns && count == 0) {
             assignments++;
             continue;
         }
@@ -165,8 +158,9 @@ bool ud_sh_read_simple(struct ud_sh_reader *r, ud_str *name)
         command.input->python = python == PYTHON_OPTIONS || python == PYTHON_READS_INPUT ||
                                 ud_str_ends(command.output.text, ".py");
     }
-    keep_assignments(r, first, first + assignments);
-    finish_command(r, command, ud_min(first + assignments, r->words.count));
+    size_t program = ud_min(first + assignments, r->words.count);
+    keep_assignments(r, first, program);
+    finish_command(r, command, program);
     r->words.count = first;
     return true;
 }

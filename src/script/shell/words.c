@@ -1,8 +1,6 @@
 /* The shell's words: quotes, escapes and expansions. */
 #include "script/shell/reader.h"
 
-#include "base/limits.h"
-
 bool ud_sh_descend(struct ud_sh_reader *r)
 {
     if (r->depth >= UD_MAX_DEPTH && !r->too_deep) {
@@ -34,13 +32,15 @@ static void mark_expansion(struct ud_sh_reader *r)
     r->expands = true;
 }
 
+/* How far ahead of the reader the run of `set` ends that starts `ahead` of it. */
+static size_t past(const struct ud_sh_reader *r, size_t ahead, const char *set)
+{
+    return ud_skip_set(r->text, r->at + ahead, set) - r->at;
+}
+
 static bool before_redirection(const struct ud_sh_reader *r)
 {
-    size_t ahead = 0;
-    while (ud_is_digit(ud_sh_peek(r, ahead))) {
-        ahead++;
-    }
-    return ud_is_one_of(ud_str_at(r->text, r->at + ahead), "<>");
+    return ud_is_one_of(ud_str_at(r->text, r->at + past(r, 0, UD_DIGITS)), "<>");
 }
 
 static enum ud_shell_context settle(const struct ud_sh_reader *r, enum ud_shell_context context,
@@ -222,21 +222,13 @@ static void read_brackets(struct ud_sh_reader *r, const char *pair, unsigned eva
     }
 }
 
-static bool is_name_char(char c)
-{
-    return ud_is_alnum(c) || c == '_';
-}
-
 void ud_sh_may_change(struct ud_sh_reader *r, ud_str text)
 {
-    for (size_t start = 0, end = 0; (r->wanted & UD_SH_COMMANDS) && end <= text.size; end++) {
-        if (is_name_char(ud_str_at(text, end))) {
-            continue;
-        }
-        if (end > start && ++r->kept <= UD_MAX_NODES) {
-            ud_table_add(r->cx->arena, &r->out->changed, ud_str_slice(text, start, end));
-        }
-        start = end + 1;
+    size_t start = ud_skip_until(text, 0, UD_NAME_LETTERS);
+    while (start < text.size && ud_sh_keeps(r, 1)) {
+        size_t end = ud_skip_set(text, start, UD_NAME_LETTERS);
+        ud_table_add(r->cx->arena, &r->out->changed, ud_str_slice(text, start, end));
+        start = ud_skip_until(text, end, UD_NAME_LETTERS);
     }
 }
 
@@ -251,18 +243,9 @@ bool ud_sh_read_arithmetic(struct ud_sh_reader *r)
     return ud_sh_take(r, ")");
 }
 
-/* How far ahead of the reader the name ends that starts `ahead` of it. */
-static size_t past_name(const struct ud_sh_reader *r, size_t ahead)
-{
-    while (is_name_char(ud_sh_peek(r, ahead))) {
-        ahead++;
-    }
-    return ahead;
-}
-
 bool ud_sh_at_assignment(const struct ud_sh_reader *r)
 {
-    size_t name = past_name(r, 0);
+    size_t name = past(r, 0, UD_NAME_LETTERS);
     char next = ud_sh_peek(r, name);
     return name > 0 &&
            (ud_is_one_of(next, "=[") || (next == '+' && ud_sh_peek(r, name + 1) == '='));
@@ -271,11 +254,9 @@ bool ud_sh_at_assignment(const struct ud_sh_reader *r)
 /* After "${": the bit of enum ud_shell_around for what follows the parameter, or 0. */
 static unsigned around_operand(const struct ud_sh_reader *r, bool quoted)
 {
-    size_t ahead = past_name(r, ud_is_one_of(ud_sh_peek(r, 0), "!#@*?$-"));
+    size_t ahead = past(r, ud_is_one_of(ud_sh_peek(r, 0), "!#@*?$-"), UD_NAME_LETTERS);
     if (ud_sh_peek(r, ahead) == '[') {
-        do {
-            ahead++;
-        } while (is_name_char(ud_sh_peek(r, ahead)) || ud_is_one_of(ud_sh_peek(r, ahead), "@*$-"));
+        ahead = past(r, ahead + 1, UD_NAME_LETTERS "@*$-");
         if (ud_sh_peek(r, ahead++) != ']') {
             return UD_SH_IN_SUBSCRIPT;
         }
@@ -293,10 +274,7 @@ static unsigned around_operand(const struct ud_sh_reader *r, bool quoted)
 /* After "${". In "${a:-it's}" the apostrophe is a letter, and in "${a#'}'}" it is a quote. */
 static void read_braces(struct ud_sh_reader *r, size_t opened, bool quoted)
 {
-    size_t ahead = 0;
-    while (is_name_char(ud_sh_peek(r, ahead)) || ud_sh_peek(r, ahead) == ':') {
-        ahead++;
-    }
+    size_t ahead = past(r, 0, UD_NAME_LETTERS ":");
     bool plain_apostrophes = quoted && ud_is_one_of(ud_sh_peek(r, ahead), "-=?+");
     struct ud_sh_frame outer = impose(r, UD_SH_BRACES);
     r->in.around |= around_operand(r, quoted);
@@ -313,7 +291,7 @@ static void read_braces(struct ud_sh_reader *r, size_t opened, bool quoted)
 
 static void read_name(struct ud_sh_reader *r)
 {
-    while (is_name_char(ud_sh_peek(r, 0))) {
+    while (ud_is_one_of(ud_sh_peek(r, 0), UD_NAME_LETTERS)) {
         r->at++;
         skip_continuations(r);
     }
@@ -335,9 +313,9 @@ static bool read_expansion(struct ud_sh_reader *r, size_t opened, bool quoted)
         read_brackets(r, "[]", UD_SH_IN_ARITHMETIC);
     } else if (next == '\'' && !quoted) {
         read_dollar_quotes(r);
-    } else if (ud_is_digit(next) || ud_is_one_of(next, "$?#@*!-")) {
+    } else if (ud_is_one_of(next, UD_DIGITS "$?#@*!-")) {
         r->at++;
-    } else if (is_name_char(next)) {
+    } else if (ud_is_one_of(next, UD_NAME_LETTERS)) {
         read_name(r);
     } else {
         return take_hole(r, UD_SH_AFTER_DOLLAR);
@@ -350,10 +328,7 @@ static void note_use(struct ud_sh_reader *r, size_t start, bool quoted)
 {
     ud_str written = ud_str_slice(r->text, start + 1, r->at);
     bool braced = ud_str_starts(written, "{");
-    size_t end = braced;
-    while (is_name_char(ud_str_at(written, end))) {
-        end++;
-    }
+    size_t end = ud_skip_set(written, braced, UD_NAME_LETTERS);
     struct ud_shell_use use = {.name = ud_str_slice(written, braced, end),
                                .block = r->block,
                                .start = (uint32_t)start,
@@ -361,7 +336,7 @@ static void note_use(struct ud_sh_reader *r, size_t start, bool quoted)
                                .quoted = quoted,
                                .braced = braced,
                                .whole = end + braced == written.size};
-    if (use.name.size == 0 || ud_is_digit(use.name.data[0]) || ++r->kept > UD_MAX_NODES) {
+    if (use.name.size == 0 || ud_is_digit(use.name.data[0]) || !ud_sh_keeps(r, 1)) {
         return;
     }
     UD_PUSH(r->cx->arena, r->out->uses, use);
@@ -384,9 +359,7 @@ static void read_dollar(struct ud_sh_reader *r, bool quoted)
     bool expanded = read_expansion(r, opened, quoted);
     r->letters.size = letters;
     r->uses.count = uses;
-    if (r->wanted & UD_SH_COMMANDS) {
-        note_use(r, opened, quoted);
-    }
+    note_use(r, opened, quoted);
     ud_buf_putc(&r->letters, '$');
     r->expands |= expanded;
     r->depth--;
@@ -453,7 +426,7 @@ static void read_array(struct ud_sh_reader *r)
 /* Steps over an array's name and its subscript, which bash evaluates as arithmetic. */
 static void read_subscript(struct ud_sh_reader *r, enum ud_sh_place place)
 {
-    size_t name = place == UD_SH_ASSIGNABLE ? past_name(r, 0) : 0;
+    size_t name = place == UD_SH_ASSIGNABLE ? past(r, 0, UD_NAME_LETTERS) : 0;
     if (ud_sh_peek(r, name) == '[' && (name > 0 || place == UD_SH_ELEMENT)) {
         ud_sh_read_literal(r, r->at + name + 1, UD_SH_WORD);
         read_brackets(r, "[]", UD_SH_IN_SUBSCRIPT);
