@@ -8,7 +8,7 @@ static bool needs_no_quoting(const struct ud_placeholder *found)
 {
     /* Without `raw`, the other three are errors in a longer scalar. */
     return found->form != UD_PLACEHOLDER_VALUE || (found->filters & UD_FILTER_RAW) ||
-           (found->last & (UD_FILTER_BASE64 | UD_FILTER_INT | UD_FILTER_BOOL | UD_FILTER_JSON));
+           (found->last & (UD_HARMLESS_FILTERS | UD_FILTER_JSON));
 }
 
 static void warn(struct ud_cx *cx, struct ud_source *source, const struct ud_placeholder *found,
@@ -78,8 +78,8 @@ static struct ud_holes find_in_json(struct ud_cx *cx, struct ud_source *source)
     struct ud_holes holes = ud_language_text.find(cx, source);
     bool in_string = false;
     size_t at = 0;
-    for (size_t i = 0; i < holes.list.count; i++) {
-        const struct ud_placeholder *found = &holes.list.items[i].placeholder;
+    UD_EACH_AT (const struct ud_hole *, hole, holes.list) {
+        const struct ud_placeholder *found = &hole->placeholder;
         for (; at < found->start; at++) {
             in_string ^= source->text.data[at] == '"';
             at += source->text.data[at] == '\\';
@@ -105,11 +105,10 @@ static struct ud_holes find_in_json(struct ud_cx *cx, struct ud_source *source)
 static struct ud_holes find_in_other(struct ud_cx *cx, struct ud_source *source)
 {
     struct ud_holes holes = ud_language_text.find(cx, source);
-    for (size_t i = 0; i < holes.list.count; i++) {
-        const struct ud_placeholder *found = &holes.list.items[i].placeholder;
+    UD_EACH_AT (const struct ud_hole *, hole, holes.list) {
         /* The interpreter may be another shell, for which |sh is right. */
-        if (!needs_no_quoting(found) && found->last != UD_FILTER_SH) {
-            warn(cx, source, found, "script", "");
+        if (!needs_no_quoting(&hole->placeholder) && hole->placeholder.last != UD_FILTER_SH) {
+            warn(cx, source, &hole->placeholder, "script", "");
             ud_help(cx, "add |base64 and decode it there; in Python or JavaScript, write "
                         "<ud:NAME|json|raw> outside any quotes");
         }
@@ -121,10 +120,9 @@ static struct ud_holes find_in_other(struct ud_cx *cx, struct ud_source *source)
 static struct ud_holes find_in_data(struct ud_cx *cx, struct ud_source *source)
 {
     struct ud_holes holes = ud_language_text.find(cx, source);
-    for (size_t i = 0; i < holes.list.count; i++) {
-        const struct ud_placeholder *found = &holes.list.items[i].placeholder;
-        if (!needs_no_quoting(found)) {
-            warn(cx, source, found, "file", "");
+    UD_EACH_AT (const struct ud_hole *, hole, holes.list) {
+        if (!needs_no_quoting(&hole->placeholder)) {
+            warn(cx, source, &hole->placeholder, "file", "");
             ud_help(cx, "write <ud:NAME|json|raw> as the whole scalar, without quotes around it");
         }
     }
@@ -133,8 +131,8 @@ static struct ud_holes find_in_data(struct ud_cx *cx, struct ud_source *source)
 
 const struct ud_language ud_language_pasted_data = {find_in_data, ud_fill_as_is};
 const struct ud_language ud_language_pasted_shell = {find_in_shell, fill_shell};
-const struct ud_language ud_language_pasted_json = {find_in_json, ud_fill_as_is};
-const struct ud_language ud_language_pasted_other = {find_in_other, ud_fill_as_is};
+static const struct ud_language pasted_json = {find_in_json, ud_fill_as_is};
+static const struct ud_language pasted_other = {find_in_other, ud_fill_as_is};
 
 /* Whether `text` is a JSON object or array once a digit stands for each placeholder. */
 static bool is_json(struct ud_cx *cx, ud_str text)
@@ -158,10 +156,10 @@ static bool is_json(struct ud_cx *cx, ud_str text)
 }
 
 const struct ud_code_site ud_in_shell = {.language = &ud_language_pasted_shell, .pasted = true};
-static const struct ud_code_site in_json = {.language = &ud_language_pasted_json, .pasted = true};
-const struct ud_code_site ud_in_other = {.language = &ud_language_pasted_other, .pasted = true};
+static const struct ud_code_site in_json = {.language = &pasted_json, .pasted = true};
+static const struct ud_code_site in_other = {.language = &pasted_other, .pasted = true};
 const struct ud_code_site ud_in_python = {
-    .language = &ud_language_pasted_other, .pasted = true, .python = true};
+    .language = &pasted_other, .pasted = true, .python = true};
 
 const struct ud_code_site *ud_code_site_of_file(struct ud_cx *cx, ud_str path, ud_str content)
 {
@@ -178,9 +176,9 @@ const struct ud_code_site *ud_code_site_of_file(struct ud_cx *cx, ud_str path, u
         return &ud_in_python;
     }
     if (ud_str_starts(text, "#!")) {
-        return &ud_in_other;
+        return &in_other;
     }
-    if (ud_str_ends(name, ".sh") || ud_str_ends(name, ".bash") ||
+    if (ud_str_ends_any(name, ".sh|.bash") ||
         ud_str_in(name, "profile|.profile|.bash_profile|bashrc|.bashrc|bash.bashrc")) {
         return &ud_in_shell;
     }

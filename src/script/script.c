@@ -13,8 +13,8 @@ static struct ud_holes find_all(struct ud_cx *cx, struct ud_source *source)
 static struct ud_holes find_filtered(struct ud_cx *cx, struct ud_source *source)
 {
     struct ud_holes holes = find_all(cx, source);
-    for (size_t i = 0; i < holes.list.count; i++) {
-        const struct ud_placeholder *found = &holes.list.items[i].placeholder;
+    UD_EACH_AT (const struct ud_hole *, hole, holes.list) {
+        const struct ud_placeholder *found = &hole->placeholder;
         if (found->form == UD_PLACEHOLDER_VALUE &&
             !(found->filters & ~(unsigned)UD_FILTER_OPTIONAL)) {
             ud_fatal(cx, ud_at(source, found->start), UD_CODE("unsafe-placeholder"),
@@ -56,40 +56,29 @@ const struct ud_language ud_language_other = {find_filtered, ud_fill_as_is};
 
 ud_str ud_program_name(ud_str path)
 {
-    size_t start = path.size;
-    while (start > 0 && path.data[start - 1] != '/') {
-        start--;
-    }
-    return ud_str_from(path, start);
+    return ud_str_after_last(path, '/');
 }
 
 bool ud_program_is_python(ud_str path)
 {
     ud_str name = ud_program_name(path);
-    while (name.size > 0 && ud_is_one_of(name.data[name.size - 1], "0123456789.")) {
-        name.size--;
-    }
+    name.size = ud_skip_back(name, name.size, UD_DIGITS ".");
     return ud_str_in(name, "python|platform-python|pypy");
 }
 
-/* Empty if `text` has no #! line. */
 ud_str ud_interpreter_of(ud_str text)
 {
-    if (!ud_str_starts(text, "#!")) {
+    if (!ud_str_take(&text, "#!")) {
         return UD_STR("");
     }
-    ud_str rest = ud_str_slice(text, 2, ud_str_find_char(text, 0, '\n'));
+    ud_str rest = ud_str_before(text, '\n');
     while ((rest = ud_str_trim_start(rest)).size > 0) {
-        size_t end = 0;
-        while (end < rest.size && !ud_is_space(rest.data[end])) {
-            end++;
-        }
-        ud_str word = ud_str_slice(rest, 0, end);
+        ud_str word = ud_str_slice(rest, 0, ud_skip_until(rest, 0, UD_SPACES));
         bool for_env = word.data[0] == '-' || ud_str_contains(word, "=");
         if (!for_env && !ud_str_is(ud_program_name(word), "env")) {
             return ud_program_name(word);
         }
-        rest = ud_str_from(rest, end);
+        rest = ud_str_from(rest, word.size);
     }
     return UD_STR("");
 }
@@ -104,14 +93,19 @@ bool ud_shebang_is_python(ud_str text)
     return ud_program_is_python(ud_interpreter_of(text));
 }
 
-void ud_shell_write_word(struct ud_buf *out, ud_str text)
+void ud_write_apostrophes_as(struct ud_buf *out, ud_str text, const char *spelling)
 {
-    text = ud_str_from(text, 0);
-    ud_buf_putc(out, '\'');
     for (ud_str piece; ud_str_split(&piece, &text, '\'');) {
         ud_buf_add(out, piece);
-        ud_buf_puts(out, text.data ? "'\\''" : "'");
+        ud_buf_puts(out, ud_text_if(text.data != NULL, spelling));
     }
+}
+
+void ud_shell_write_word(struct ud_buf *out, ud_str text)
+{
+    ud_buf_putc(out, '\'');
+    ud_write_apostrophes_as(out, text, "'\\''");
+    ud_buf_putc(out, '\'');
 }
 
 /* No two lists or scalars of one text start at the same byte. */

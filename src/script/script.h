@@ -5,6 +5,12 @@
 
 #include "tree/placeholder.h"
 
+enum {
+    UD_LITERAL_FILTERS = UD_FILTER_INT | UD_FILTER_BOOL,
+    /* What these give holds no quote, blank or operator. */
+    UD_HARMLESS_FILTERS = UD_LITERAL_FILTERS | UD_FILTER_BASE64,
+};
+
 struct ud_hole {
     struct ud_placeholder placeholder;
     /* Where it stands, in the terms of the language that found it. */
@@ -58,9 +64,7 @@ extern const struct ud_language ud_language_other;
 
 /* Code in a scalar that is filled as plain text. Each warns where a filter is missing. */
 extern const struct ud_language ud_language_pasted_shell;
-extern const struct ud_language ud_language_pasted_json;
 extern const struct ud_language ud_language_pasted_data;
-extern const struct ud_language ud_language_pasted_other;
 
 /* A scalar or list of a tree whose text some program reads as code. */
 struct ud_code_site {
@@ -73,7 +77,7 @@ struct ud_code_site {
 };
 
 /* Those that are pasted. */
-extern const struct ud_code_site ud_in_shell, ud_in_python, ud_in_other;
+extern const struct ud_code_site ud_in_shell, ud_in_python;
 /* For the content of a file that is written; NULL if it is not known to be code. */
 const struct ud_code_site *ud_code_site_of_file(struct ud_cx *cx, ud_str path, ud_str content);
 
@@ -99,6 +103,8 @@ bool ud_shebang_is_python(ud_str text);
 /* A program's path without its folder. */
 ud_str ud_program_name(ud_str path);
 bool ud_program_is_python(ud_str path);
+/* Adds `text` with `spelling` in place of each apostrophe. */
+void ud_write_apostrophes_as(struct ud_buf *out, ud_str text, const char *spelling);
 /* One shell word in single quotes. */
 void ud_shell_write_word(struct ud_buf *out, ud_str text);
 

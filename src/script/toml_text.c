@@ -11,7 +11,7 @@ static size_t add_hole(struct ud_cx *cx, struct ud_holes *holes, size_t at, enum
 {
     struct ud_placeholder found = ud_placeholder_at(holes->source->text, at);
     UD_PUSH(cx->arena, holes->list, (struct ud_hole){found, (int)context, NULL});
-    if (context != BARE && (found.last & (UD_FILTER_INT | UD_FILTER_BOOL))) {
+    if (context != BARE && (found.last & UD_LITERAL_FILTERS)) {
         ud_fatal(cx, ud_at(holes->source, at), UD_CODE("bad-placeholder"),
                  "|int and |bool give no number or boolean inside a string of this TOML");
         ud_help(cx, "remove the quotes around the placeholder, or the filter");
@@ -47,7 +47,7 @@ static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)
     ud_str text = source->text;
     for (size_t at = 0; at < text.size;) {
         if (text.data[at] == '#') {
-            at = ud_str_find_char(text, at, '\n');
+            at = ud_line_end(text, at);
         } else if (ud_is_one_of(text.data[at], "\"'")) {
             at = scan_string(cx, &holes, at);
         } else if (ud_str_starts(ud_str_from(text, at), UD_PLACEHOLDER_OPEN)) {

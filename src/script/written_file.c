@@ -1,7 +1,6 @@
 #include "script/written_file.h"
 
 #include "base/utf8.h"
-#include "schema/formats.h"
 #include "script/shell/shell.h"
 #include "systemd/unit.h"
 #include "tree/read.h"
@@ -9,37 +8,22 @@
 
 enum language { UNKNOWN, JSON, YAML, TOML, SHELL };
 
-static const char *const language_names[] = {
-    [JSON] = "JSON", [YAML] = "YAML", [TOML] = "TOML", [SHELL] = "shell"};
-
-/* The first that fits decides. */
+/* The first whose endings fit decides. */
 static const struct {
+    const char *name;
     const char *endings;
-    enum language language;
-} by_name[] = {
+} languages[] = {
     /* Their readers take comments and trailing commas. */
-    {"settings.json|tsconfig.json|devcontainer.json|keybindings.json", UNKNOWN},
-    {".json|.conflist", JSON},
-    {".yaml|.yml", YAML},
-    {".toml", TOML},
-    {".sh|.bash", SHELL},
+    [UNKNOWN] = {NULL, "settings.json|tsconfig.json|devcontainer.json|keybindings.json"},
+    [JSON] = {"JSON", ".json|.conflist"},
+    [YAML] = {"YAML", ".yaml|.yml"},
+    [TOML] = {"TOML", ".toml"},
+    [SHELL] = {"shell", ".sh|.bash"},
 };
-
-static bool ends_with_any(ud_str name, const char *endings)
-{
-    ud_str rest = ud_str_of(endings);
-    for (ud_str ending; ud_str_split(&ending, &rest, '|');) {
-        if (name.size >= ending.size &&
-            ud_str_equal(ud_str_from(name, name.size - ending.size), ending)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static enum language language_of(ud_str path, ud_str text)
 {
-    if (ends_with_any(path, ".j2|.tmpl|.tpl|.template|.erb|.in")) {
+    if (ud_str_ends_any(path, ".j2|.tmpl|.tpl|.template|.erb|.in")) {
         return UNKNOWN;
     }
     if (ud_str_starts(text, "#!")) {
@@ -49,9 +33,9 @@ static enum language language_of(ud_str path, ud_str text)
     if (ud_str_starts(text, "apiVersion: ")) {
         return YAML;
     }
-    for (size_t i = 0; i < UD_COUNT(by_name); i++) {
-        if (ends_with_any(path, by_name[i].endings)) {
-            return by_name[i].language;
+    for (size_t i = 0; i < UD_COUNT(languages); i++) {
+        if (ud_str_ends_any(path, languages[i].endings)) {
+            return (enum language)i;
         }
     }
     return UNKNOWN;
@@ -61,8 +45,7 @@ static enum language language_of(ud_str path, ud_str text)
 static bool is_template(ud_str text)
 {
     for (ud_str line; ud_str_next_line(&line, &text);) {
-        line = ud_str_trim_start(line);
-        if (ud_str_in(ud_str_slice(line, 0, 2), "{{|{%|%{|<%")) {
+        if (ud_str_in(ud_str_slice(ud_str_trim_start(line), 0, 2), "{{|{%|%{|<%")) {
             return true;
         }
     }
@@ -76,18 +59,18 @@ static bool is_stand_in(ud_str rest)
     if (ud_is_one_of(ud_str_at(rest, 0), "$@%<_")) {
         return true;
     }
-    size_t end = ud_skip_set(rest, 0, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_" UD_DIGITS);
-    return end > 2 && ud_is_alpha(rest.data[0]) && !ud_is_one_of(ud_str_at(rest, end), ":=") &&
-           !ud_is_alpha(ud_str_at(rest, end));
+    size_t end = ud_skip_set(rest, 0, UD_UPPER UD_DIGITS "_");
+    return end > 2 && ud_is_alpha(rest.data[0]) &&
+           !ud_is_one_of(ud_str_at(rest, end), UD_LOWER ":=");
 }
 
 static ud_str line_of(ud_str text, size_t number)
 {
     size_t start = 0;
     for (; number > 1; number--) {
-        start = ud_min(ud_str_find_char(text, start, '\n'), text.size) + 1;
+        start = ud_line_end(text, start) + 1;
     }
-    return ud_str_slice(text, start, ud_str_find_char(text, start, '\n'));
+    return ud_str_slice(text, start, ud_line_end(text, start));
 }
 
 static ud_str from_column(ud_str line, size_t column)
@@ -128,7 +111,7 @@ static void report(struct ud_cx *cx, struct ud_place at, enum language language,
                    const char *problem)
 {
     ud_warning(cx, at, UD_CODE("written-file-syntax"),
-               "the file that this writes is not valid %s: %s", language_names[language], problem);
+               "the file that this writes is not valid %s: %s", languages[language].name, problem);
 }
 
 static void check_data(struct ud_cx *cx, enum language language, struct ud_source *content)

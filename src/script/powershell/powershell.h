@@ -46,9 +46,8 @@ struct ud_powershell {
 /* Reports nothing. */
 struct ud_powershell ud_powershell_read(struct ud_arena *arena, struct ud_source *source);
 
-/* Each gives the size of the quote at `at`, typographic ones too; 0 if there is none. */
-size_t ud_powershell_single_quote(ud_str text, size_t at);
-size_t ud_powershell_double_quote(ud_str text, size_t at);
+/* The size of the single or double quote at `at`, a typographic one too; 0 if there is none. */
+size_t ud_powershell_quote(ud_str text, size_t at, bool single);
 
 /* A string literal in printable ASCII that evaluates to `text`, which must be UTF-8. */
 void ud_powershell_write_string(struct ud_buf *out, ud_str text);

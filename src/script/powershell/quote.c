@@ -37,13 +37,6 @@ static bool fits_single_quotes(ud_str text, bool joined)
     return true;
 }
 
-static void add_single_quoted(struct ud_buf *out, ud_str text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        ud_buf_repeat(out, text.data[i], text.data[i] == '\'' ? 2 : 1);
-    }
-}
-
 static void add_escape(struct ud_buf *out, uint32_t code)
 {
     static const char letters[] = {['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
@@ -76,7 +69,7 @@ void ud_powershell_write_string(struct ud_buf *out, ud_str text)
 {
     if (fits_single_quotes(text, false)) {
         ud_buf_putc(out, '\'');
-        add_single_quoted(out, text);
+        ud_write_apostrophes_as(out, text, "''");
         ud_buf_putc(out, '\'');
     } else {
         ud_buf_putc(out, '"');
@@ -108,8 +101,7 @@ static bool is_safe(const struct ud_hole *hole)
 {
     unsigned last = hole->placeholder.last;
     return !ud_hole_is_quoted(hole) || hole->context == UD_POWERSHELL_BARE ||
-           hole->context == UD_POWERSHELL_SINGLE ||
-           (last & (UD_FILTER_BASE64 | UD_FILTER_INT | UD_FILTER_BOOL)) ||
+           hole->context == UD_POWERSHELL_SINGLE || (last & UD_HARMLESS_FILTERS) ||
            (last == UD_FILTER_JSON && hole->context == UD_POWERSHELL_SINGLE_HERE);
 }
 
@@ -140,12 +132,12 @@ static void fill_hole(struct ud_splice *splice, const struct ud_hole *hole,
 {
     unsigned last = hole->placeholder.last;
     bool bare = ud_hole_is_quoted(hole) && hole->context == UD_POWERSHELL_BARE;
-    bool literal = filling->text.size > 0 && (last & (UD_FILTER_INT | UD_FILTER_BOOL));
+    bool literal = filling->text.size > 0 && (last & UD_LITERAL_FILTERS);
     ud_hole_replace(splice, hole, filling);
     if (bare && !literal) {
         ud_powershell_write_string(&splice->out, filling->text);
     } else if (ud_hole_is_quoted(hole) && hole->context == UD_POWERSHELL_SINGLE) {
-        add_single_quoted(&splice->out, filling->text);
+        ud_write_apostrophes_as(&splice->out, filling->text, "''");
     } else {
         ud_buf_puts(&splice->out, ud_text_if(bare && last == UD_FILTER_BOOL, "$"));
         ud_buf_add(&splice->out, filling->text);
@@ -156,10 +148,10 @@ static void fill_hole(struct ud_splice *splice, const struct ud_hole *hole,
 static void add_requoted(struct ud_buf *out, ud_str text)
 {
     for (size_t at = 0; at < text.size; at++) {
-        size_t quote = ud_powershell_single_quote(text, at);
-        if (quote && ud_powershell_single_quote(text, at + quote)) {
+        size_t quote = ud_powershell_quote(text, at, true);
+        if (quote && ud_powershell_quote(text, at + quote, true)) {
             at += quote;
-        } else if (ud_is_one_of(text.data[at], "`$") || ud_powershell_double_quote(text, at)) {
+        } else if (ud_is_one_of(text.data[at], "`$") || ud_powershell_quote(text, at, false)) {
             ud_buf_putc(out, '`');
         }
         ud_buf_putc(out, text.data[at]);
@@ -174,7 +166,7 @@ static void fill_requoted(struct ud_splice *splice, const struct ud_hole *holes,
     ud_str text = splice->from->text;
     /* A typographic quote takes three bytes. */
     size_t closing = span.end - (text.data[span.end - 1] == '\'' ? 1 : 3);
-    size_t from = span.start + ud_powershell_single_quote(text, span.start);
+    size_t from = span.start + ud_powershell_quote(text, span.start, true);
     ud_splice_replace(splice, span.start, from, NULL, (struct ud_place){0});
     ud_buf_putc(&splice->out, '"');
     for (size_t i = 0; i < count; i++) {

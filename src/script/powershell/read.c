@@ -37,13 +37,11 @@ static size_t mark_at(ud_str text, size_t at, char ascii, unsigned first, unsign
     return size && code >= 0x2000 + first && code <= 0x2000 + last ? size : 0;
 }
 
-size_t ud_powershell_single_quote(ud_str text, size_t at)
+size_t ud_powershell_quote(ud_str text, size_t at, bool single)
 {
-    return mark_at(text, at, '\'', 0x18, 0x1B);
-}
-
-size_t ud_powershell_double_quote(ud_str text, size_t at)
-{
+    if (single) {
+        return mark_at(text, at, '\'', 0x18, 0x1B);
+    }
     return mark_at(text, at, '"', 0x1C, 0x1E);
 }
 
@@ -128,25 +126,20 @@ static void never_closed(struct reader *r, size_t start)
     }
 }
 
-static size_t quote_at(const struct reader *r, size_t at, bool single)
-{
-    return (single ? ud_powershell_single_quote : ud_powershell_double_quote)(r->text, at);
-}
-
 /* False if no string starts here. */
 static bool read_string(struct reader *r, bool joined)
 {
-    bool single = quote_at(r, r->at, true) > 0;
-    if (!quote_at(r, r->at, single)) {
+    bool single = ud_powershell_quote(r->text, r->at, true) > 0;
+    if (!ud_powershell_quote(r->text, r->at, single)) {
         return false;
     }
     struct ud_powershell_string *string = UD_NEW(r->arena, struct ud_powershell_string);
     *string = (struct ud_powershell_string){{r->at, r->at}, joined};
-    r->at += quote_at(r, r->at, single);
+    r->at += ud_powershell_quote(r->text, r->at, single);
     while (more(r)) {
-        size_t quote = quote_at(r, r->at, single);
+        size_t quote = ud_powershell_quote(r->text, r->at, single);
         if (quote) {
-            size_t doubled = quote_at(r, r->at + quote, single);
+            size_t doubled = ud_powershell_quote(r->text, r->at + quote, single);
             r->at += quote + doubled;
             if (!doubled) {
                 string->span.end = r->at;
@@ -165,13 +158,13 @@ static bool read_string(struct reader *r, bool joined)
 static bool read_here_string(struct reader *r)
 {
     size_t start = r->at;
-    bool single = quote_at(r, start + 1, true) > 0;
-    if (!sees(r, "@") || !quote_at(r, start + 1, single)) {
+    bool single = ud_powershell_quote(r->text, start + 1, true) > 0;
+    if (!sees(r, "@") || !ud_powershell_quote(r->text, start + 1, single)) {
         return false;
     }
-    r->at += 1 + quote_at(r, start + 1, single);
+    r->at += 1 + ud_powershell_quote(r->text, start + 1, single);
     while (more(r)) {
-        size_t quote = quote_at(r, r->at, single);
+        size_t quote = ud_powershell_quote(r->text, r->at, single);
         if (quote && ud_is_one_of(r->text.data[r->at - 1], "\r\n") &&
             ud_str_at(r->text, r->at + quote) == '@') {
             r->at += quote + 1;
@@ -190,12 +183,8 @@ static bool read_here_string(struct reader *r)
 /* Such as "-Name:" or "--flag=", which a quoted string may follow. */
 static bool is_option_prefix(ud_str word)
 {
-    for (size_t i = 0; i + 1 < word.size; i++) {
-        if (!ud_is_alnum(word.data[i]) && !ud_is_one_of(word.data[i], "-_/")) {
-            return false;
-        }
-    }
-    return word.size > 1 && ud_is_one_of(word.data[word.size - 1], "=:");
+    size_t name = ud_skip_set(word, 0, UD_ALPHANUMERICS "-_/");
+    return name > 0 && ud_str_in(ud_str_from(word, name), "=|:");
 }
 
 static void read_placeholder(struct reader *r, bool starts_token)
@@ -232,10 +221,8 @@ static void read_operand(struct reader *r)
                                 ud_is_one_of(r->text.data[r->at - 1], "=+["));
     } else if (sees(r, "${") || sees(r, "`")) {
         step_expanding(r, UD_POWERSHELL_OTHER);
-    } else if (sees_one_of(r, "$-") || ud_is_alnum(ud_str_at(r->text, r->at))) {
-        do {
-            r->at++;
-        } while (ud_is_alnum(ud_str_at(r->text, r->at)) || sees_one_of(r, "_:"));
+    } else if (sees_one_of(r, UD_ALPHANUMERICS "$-")) {
+        r->at = ud_skip_set(r->text, r->at + 1, UD_NAME_LETTERS ":");
     } else {
         r->at++;
     }
@@ -243,12 +230,10 @@ static void read_operand(struct reader *r)
 
 static bool starts_expression(const struct reader *r)
 {
-    size_t digits = r->at;
-    while (ud_is_digit(ud_str_at(r->text, digits))) {
-        digits++;
-    }
+    size_t digits = ud_skip_set(r->text, r->at, UD_DIGITS);
     return r->now.wants_key || sees_one_of(r, "$[@-+!,") || sees(r, UD_PLACEHOLDER_OPEN) ||
-           quote_at(r, r->at, true) || quote_at(r, r->at, false) ||
+           ud_powershell_quote(r->text, r->at, true) ||
+           ud_powershell_quote(r->text, r->at, false) ||
            (digits > r->at && !ud_is_alpha(ud_str_at(r->text, digits)));
 }
 
@@ -316,18 +301,13 @@ static void close_bracket(struct reader *r)
 static bool skip_blank_or_comment(struct reader *r)
 {
     size_t start = r->at;
-    if (sees(r, "<#")) {
-        size_t end = ud_str_find(r->text, start + 2, "#>");
-        r->at = r->text.size;
-        if (end == UD_NOT_FOUND) {
+    if (take(r, "<#")) {
+        r->at = ud_min(ud_str_find(r->text, r->at, "#>"), r->text.size);
+        if (!take(r, "#>")) {
             r->script->unclosed = start;
-        } else {
-            r->at = end + 2;
         }
     } else if (sees(r, "#")) {
-        while (more(r) && !sees_one_of(r, "\r\n")) {
-            r->at++;
-        }
+        r->at = ud_skip_until(r->text, start, "\r\n");
     } else if (!take(r, "`\n") && !take(r, "`\r\n")) {
         r->at += blank_at(r->text, start);
     }

@@ -1,20 +1,17 @@
 /* Writes values into sh and bash. The quoting decides bytes of user data, so it never changes. */
 #include "script/shell/shell.h"
 
-enum { UNQUOTED = UD_FILTER_SH | UD_FILTER_RAW, BARE = UD_FILTER_INT | UD_FILTER_BOOL };
-
 static bool is_safe(const struct ud_hole *hole)
 {
-    const struct ud_placeholder *placeholder = &hole->placeholder;
-    if (placeholder->form != UD_PLACEHOLDER_VALUE || hole->context < UD_SH_ARITHMETIC) {
+    if (hole->placeholder.form != UD_PLACEHOLDER_VALUE || hole->context < UD_SH_ARITHMETIC) {
         return true;
     }
     /* With a value in the delimiter, nobody knows at plan which lines are commands. */
     if (hole->context == UD_SH_DELIMITER) {
         return false;
     }
-    return (placeholder->filters & UNQUOTED) || (hole->context < UD_SH_AFTER_BACKSLASH &&
-                                                 (placeholder->last & (BARE | UD_FILTER_BASE64)));
+    return !ud_hole_is_quoted(hole) || (hole->context < UD_SH_AFTER_BACKSLASH &&
+                                        (hole->placeholder.last & UD_HARMLESS_FILTERS));
 }
 
 static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)
@@ -36,26 +33,22 @@ static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)
     return holes;
 }
 
-/* Puts `before` in front of each of the `special` characters, and `after` behind it. */
-static void write_escaped(struct ud_buf *out, ud_str text, const char *special, const char *before,
-                          const char *after)
+/* Puts a backslash before each of the `special` characters. */
+static void write_escaped(struct ud_buf *out, ud_str text, const char *special)
 {
     size_t written = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        if (ud_is_one_of(text.data[i], special)) {
-            ud_buf_add(out, ud_str_slice(text, written, i));
-            ud_buf_puts(out, before);
-            ud_buf_putc(out, text.data[i]);
-            ud_buf_puts(out, after);
-            written = i + 1;
-        }
+    for (size_t at = 0; (at = ud_skip_until(text, at, special)) < text.size; at++) {
+        ud_buf_add(out, ud_str_slice(text, written, at));
+        ud_buf_putc(out, '\\');
+        written = at;
     }
     ud_buf_add(out, ud_str_from(text, written));
 }
 
 static void write_value(struct ud_buf *out, const struct ud_hole *hole, ud_str text)
 {
-    bool bare = hole->context == UD_SH_WORD && (hole->placeholder.last & BARE) && text.size > 0;
+    bool bare = hole->context == UD_SH_WORD && (hole->placeholder.last & UD_LITERAL_FILTERS) &&
+                text.size > 0;
     if (bare || !ud_hole_is_quoted(hole)) {
         ud_buf_add(out, text);
         return;
@@ -66,16 +59,16 @@ static void write_value(struct ud_buf *out, const struct ud_hole *hole, ud_str t
         ud_shell_write_word(out, text);
         break;
     case UD_SH_SINGLE:
-        write_escaped(out, text, "'", "'\\", "'");
+        ud_write_apostrophes_as(out, text, "'\\''");
         break;
     case UD_SH_DOUBLE:
     case UD_SH_DOUBLE_AFTER_NAME:
         /* An empty pair of quotes ends the name. */
         ud_buf_puts(out, ud_text_if(hole->context == UD_SH_DOUBLE_AFTER_NAME, "\"\""));
-        write_escaped(out, text, "$`\\\"", "\\", "");
+        write_escaped(out, text, "$`\\\"");
         break;
     case UD_SH_HEREDOC:
-        write_escaped(out, text, "$`\\", "\\", "");
+        write_escaped(out, text, "$`\\");
         break;
     default:
         ud_buf_add(out, text);
@@ -167,8 +160,7 @@ static bool check_heredoc(struct ud_cx *cx, const struct filled *filled,
 static bool runs_in_bash(ud_str text)
 {
     text = ud_str_trim_start(text);
-    return ud_str_starts(text, "#!") &&
-           ud_str_contains(ud_str_slice(text, 0, ud_str_find_char(text, 0, '\n')), "bash");
+    return ud_str_starts(text, "#!") && ud_str_contains(ud_str_before(text, '\n'), "bash");
 }
 
 static struct ud_source *fill(struct ud_cx *cx, const struct ud_holes *holes,

@@ -108,7 +108,7 @@ static bool survives_expansion(ud_str text, const char *closers)
     for (size_t i = 0; i < text.size; i++) {
         char next = ud_str_at(text, i + 1);
         if (text.data[i] == '`' || ud_is_one_of(text.data[i], closers) ||
-            (text.data[i] == '$' && (ud_is_alnum(next) || ud_is_one_of(next, "_({[$?#@*!-")))) {
+            (text.data[i] == '$' && ud_is_one_of(next, UD_NAME_LETTERS "({[$?#@*!-"))) {
             return false;
         }
     }
@@ -119,7 +119,7 @@ static bool survives_expansion(ud_str text, const char *closers)
 static bool survives_unquoted(ud_str text, bool globs)
 {
     bool in_word = false;
-    bool may_list = ud_str_contains(text, ",") || ud_str_contains(text, "..");
+    bool may_list = ud_str_mentions(text, ",|..");
     for (size_t i = 0; i < text.size; i++) {
         char c = text.data[i];
         in_word ^= c == '\'';
