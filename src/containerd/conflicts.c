@@ -33,8 +33,8 @@ static bool stays_set(const struct ud_node *node)
 
 static bool may_have_key(const struct ud_node *map, ud_str key)
 {
-    for (size_t i = 0; ud_node_is(map, UD_MAP) && i < map->count; i++) {
-        if (map->entries[i].key->pending) {
+    UD_EACH_ENTRY (entry, ud_node_if(map, UD_MAP)) {
+        if (entry->key->pending) {
             return true;
         }
     }
@@ -75,20 +75,19 @@ static void check_devices(const struct judge *judge, const struct ud_node *runti
 
 static void check_cni(const struct judge *judge, const struct ud_node *cni)
 {
-    const struct ud_entry *folders = ud_map_find(cni, UD_STR("bin_dirs"));
-    if (!folders || !ud_node_is(folders->value, UD_LIST) || folders->value->count == 0) {
+    const struct ud_node *list = ud_map_get(cni, "bin_dirs");
+    const struct ud_node *first = ud_list_get(list, 0);
+    if (!first ||
+        (list->count == 1 && (first->pending || ud_str_is(first->text, "/opt/cni/bin")))) {
         return;
     }
-    const struct ud_node *first = folders->value->entries[0].value;
-    if (folders->value->count == 1 && (first->pending || ud_str_is(first->text, "/opt/cni/bin"))) {
-        return;
-    }
+    const struct ud_node *key = ud_map_find(cni, UD_STR("bin_dirs"))->key;
     if (judge->base->version == 2) {
-        ud_warning(judge->cx, ud_node_place(folders->key), UD_CODE("ignored-setting"),
+        ud_warning(judge->cx, ud_node_place(key), UD_CODE("ignored-setting"),
                    "in version 2, containerd takes cni.bin_dir in place of bin_dirs");
         ud_help(judge->cx, "move it under \"" UD_CRI_RUNTIME "\", beside bin_dir = \"\"");
     } else if (stays_set(ud_map_get(cni, "bin_dir"))) {
-        stop(judge, folders->key,
+        stop(judge, key,
              ud_format(judge->cx->arena, "cni.bin_dirs stands beside bin_dir, which %s sets",
                        judge->base->writer),
              "add bin_dir = \"\"");
@@ -146,7 +145,7 @@ void ud_check_containerd_conflicts(struct ud_cx *cx, const struct ud_containerd_
                                    const struct ud_node *table)
 {
     const struct ud_node *imports = ud_map_get(table, "imports");
-    const struct judge judge = {cx, base, base->final && !(imports && imports->count > 0)};
+    const struct judge judge = {cx, base, base->final && ud_node_count(imports) == 0};
     const struct ud_node *plugins = ud_map_get(table, "plugins");
     const struct ud_node *server = ud_map_get(plugins, UD_CRI_PLUGIN);
     const struct ud_node *runtime = server;

@@ -18,7 +18,7 @@ static bool is_in_version_3(const struct ud_visit *visit)
 /* Version 2's table has these, but to move them there would not help. */
 static bool explain_old_key(const struct ud_visit *visit)
 {
-    static const struct {
+    static const struct old_key {
         const char *keys;
         const char *help;
     } old[] = {
@@ -29,14 +29,13 @@ static bool explain_old_key(const struct ud_visit *visit)
          "untrusted_workload_runtime",
          "remove it; containerd 2 no longer has it"},
     };
-    for (size_t i = 0; i < UD_COUNT(old); i++) {
-        if (ud_str_in(visit->key->text, old[i].keys) && is_in_version_3(visit)) {
-            ud_report_unknown_key(visit, UD_WARNING);
-            ud_help(visit->cx, "%s", old[i].help);
-            return true;
-        }
+    const struct old_key *key = UD_ROW_NAMED(old, keys, visit->key->text);
+    if (!key || !is_in_version_3(visit)) {
+        return false;
     }
-    return false;
+    ud_report_unknown_key(visit, UD_WARNING);
+    ud_help(visit->cx, "%s", key->help);
+    return true;
 }
 
 const struct ud_policy ud_containerd_policy = {

@@ -57,8 +57,7 @@ static void check_form(struct ud_cx *cx, const struct ud_unpacked *data)
     }
     ud_check_multipart(cx, data);
     ud_str text = ud_str_trim_start(data->text->text);
-    if (data->mime->multipart && !ud_str_starts(text, "MIME-Version:") &&
-        !ud_str_starts(text, "Content-Type:")) {
+    if (data->mime->multipart && !ud_str_starts_any(text, "MIME-Version:|Content-Type:")) {
         ud_error(cx, ud_at(data->text, 0), UD_CODE("not-mime"),
                  "Karpenter does not take this for MIME, because of its first header");
         ud_help(cx, "start with \"MIME-Version:\" or \"Content-Type:\", in just that case");

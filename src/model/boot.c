@@ -2,9 +2,10 @@
 
 #include "base/utf8.h"
 
-static ud_str key_of(const struct ud_source *const *source)
+/* The bytes of a pointer to a source. */
+static ud_str key_of(const void *pointer)
 {
-    return (ud_str){(const char *)source, sizeof *source};
+    return (ud_str){pointer, sizeof(struct ud_source *)};
 }
 
 static const struct ud_launch *launch_of(const struct ud_target *target,
@@ -21,9 +22,9 @@ static const struct ud_document *without_headers(struct ud_arena *arena,
                                                  const struct ud_document *from)
 {
     struct ud_document *document = ud_document_copy(arena, from);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        document->parts.items[i]->name = NULL;
-        document->parts.items[i]->merge_type = NULL;
+    UD_EACH (struct ud_part *, part, document->parts) {
+        part->name = NULL;
+        part->merge_type = NULL;
     }
     return document;
 }
@@ -38,10 +39,8 @@ struct ud_boot ud_boot_of(struct ud_cx *cx, const struct ud_target *target,
         .launch = launch_of(target, document),
         .used = UD_NEW_ARRAY(cx->arena, bool, document->parts.count + 1),
     };
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_source *const *source = &document->parts.items[i]->source;
-        ud_table_put(cx->arena, &boot.numbers, key_of((const struct ud_source *const *)source),
-                     i + 1);
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        ud_table_put(cx->arena, &boot.numbers, key_of(&part->source), part_index + 1);
     }
     if (boot.launch && boot.launch->drops_headers) {
         boot.document = without_headers(cx->arena, document);

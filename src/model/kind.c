@@ -38,8 +38,7 @@ bool ud_kind_in(const struct ud_part_kind *kind, const struct ud_part_kind *cons
 
 static ud_str without_parameters(const char *type)
 {
-    ud_str text = ud_str_of(type);
-    return ud_str_trim(ud_str_slice(text, 0, ud_str_find_char(text, 0, ';')));
+    return ud_str_trim(ud_str_before(ud_str_of(type), ';'));
 }
 
 const struct ud_part_kind *ud_kind_of_type(const char *type)
@@ -67,9 +66,7 @@ const char *ud_nearest_type(const char *type)
 const struct ud_part_kind *ud_kind_of_marker(ud_str text)
 {
     /* Python's lstrip() takes these off before the marker is looked for. */
-    while (ud_is_one_of(ud_str_at(text, 0), " \t\n\r\v\f")) {
-        text = ud_str_from(text, 1);
-    }
+    text = ud_str_from(text, ud_skip_set(text, 0, UD_SPACES "\v\f"));
     /* One marker may start another, so the longest wins. */
     const struct ud_part_kind *found = &ud_kind_unknown;
     size_t longest = 0;

@@ -70,7 +70,7 @@ struct ud_node *ud_unmarked_node(struct ud_arena *arena, const struct ud_migrati
     if (!(node->kind & (UD_LIST | UD_MAP))) {
         return unmarked_scalar(arena, migration, node);
     }
-    struct ud_node *copy = node->kind == UD_MAP ? ud_map_new(arena) : ud_list_new(arena);
+    struct ud_node *copy = ud_node_new(arena, node->kind, UD_STR(""));
     UD_EACH_ENTRY (entry, node) {
         struct ud_node *value = ud_unmarked_node(arena, migration, entry->value);
         if (entry->key) {

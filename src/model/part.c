@@ -49,8 +49,8 @@ struct ud_node *ud_part_map(const struct ud_part *part)
 
 bool ud_has_generated_part(const struct ud_document *document)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (document->parts.items[i]->generated) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (part->generated) {
             return true;
         }
     }

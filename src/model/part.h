@@ -13,8 +13,8 @@ struct ud_part {
     const char *name; /* NULL: none */
     const char *merge_type;
     const struct ud_part_kind *declared; /* what `type` says */
-    const struct ud_part_kind
-        *kind; /* what the reader takes it for, once it has seen the first line */
+    /* What the reader takes it for, once it has seen the first line. */
+    const struct ud_part_kind *kind;
     /* The decoded content. It is empty, and only names the part, while `deferred`. */
     struct ud_source *source;
     /* The planned text of a part that filling has changed; else NULL. */

@@ -2,15 +2,14 @@
 
 void ud_check_endpoint_and_ca(struct ud_cx *cx, const struct ud_cluster *cluster)
 {
-    if (!cluster->endpoint == !cluster->ca) {
-        return;
-    }
-    if (cluster->ca) {
+    if (cluster->ca && !cluster->endpoint) {
         ud_fatal(cx, ud_node_place(cluster->ca), UD_CODE("incomplete-cluster"),
                  "the cluster's CA is of no use without its endpoint");
-    } else {
+    } else if (cluster->endpoint && !cluster->ca) {
         ud_fatal(cx, ud_node_place(cluster->endpoint), UD_CODE("incomplete-cluster"),
                  "the cluster's endpoint is of no use without its CA");
+    } else {
+        return;
     }
     ud_help(cx, "give both --cluster-endpoint and --cluster-ca, or neither");
 }
@@ -18,8 +17,8 @@ void ud_check_endpoint_and_ca(struct ud_cx *cx, const struct ud_cluster *cluster
 void ud_arguments_add_all(struct ud_arena *arena, struct ud_node *arguments,
                           const struct ud_node *items)
 {
-    for (size_t i = 0; items && i < items->count; i++) {
-        ud_list_add(arena, arguments, items->entries[i].value);
+    UD_EACH_VALUE (item, items) {
+        ud_list_add(arena, arguments, item);
     }
 }
 

@@ -1,10 +1,8 @@
 #include "model/secrets.h"
 
 #include "base/base64.h"
-#include "schema/formats.h"
 
 #define BASE64_BYTES UD_ALPHANUMERICS "+/"
-#define PRIVATE_KEY "a private key"
 
 /* Shorter runs are words, or what stands for a key in an example. */
 enum { LEAST_KEY_DIGITS = 32, KEY_HEAD_BYTES = 256 };
@@ -15,9 +13,8 @@ static size_t run_of(ud_str text, size_t at, const char *set)
 }
 
 /* A script that only looks for the header, or fills a key in below it, holds none. */
-static bool has_key_body(struct ud_arena *arena, ud_str rest)
+static bool has_key_body(ud_str rest)
 {
-    (void)arena;
     ud_str head = ud_str_slice(rest, 0, KEY_HEAD_BYTES);
     head = ud_str_slice(head, 0, ud_str_find(head, 0, "-----END"));
     size_t label = ud_skip_set(head, 0, UD_ALPHANUMERICS " ");
@@ -39,52 +36,49 @@ static bool has_encoded_key_body(struct ud_arena *arena, ud_str rest)
     size_t digits = 0;
     for (size_t at = 0, run = 0; (run = run_of(head, at, BASE64_BYTES)) > 0;) {
         digits += run;
-        at = ud_skip_set(head, at + run, " \t\r\n");
+        at = ud_skip_set(head, at + run, UD_SPACES);
     }
-    return has_key_body(arena, ud_base64_decode_digits(arena, head, digits / 4 * 4));
+    return has_key_body(ud_base64_decode_digits(arena, head, digits / 4 * 4));
 }
 
-static bool has_key_id(struct ud_arena *arena, ud_str rest)
-{
-    (void)arena;
-    return run_of(rest, 0, "ABCDEFGHIJKLMNOPQRSTUVWXYZ" UD_DIGITS) == 16 &&
-           run_of(rest, 0, BASE64_BYTES) == 16;
-}
-
-static bool has_secret_key(struct ud_arena *arena, ud_str rest)
-{
-    (void)arena;
-    size_t at = ud_skip_set(rest, 0, " \t=:\"'");
-    return at > 0 && run_of(rest, at, BASE64_BYTES) == 40;
-}
-
-static bool has_account_key(struct ud_arena *arena, ud_str rest)
-{
-    (void)arena;
-    return run_of(rest, 0, BASE64_BYTES) == 86;
-}
-
-static bool has_api_key(struct ud_arena *arena, ud_str rest)
-{
-    (void)arena;
-    return run_of(rest, 0, UD_ALPHANUMERICS "_-") == 35;
-}
+enum body { PEM, ENCODED_PEM, KEY_ID, SECRET_KEY, ACCOUNT_KEY, API_KEY };
 
 static const struct {
     const char *start;
-    /* Given the text after `start`. */
-    bool (*follows)(struct ud_arena *arena, ud_str rest);
+    enum body body;
     const char *what;
 } secrets[] = {
-    {"-----BEGIN ", has_key_body, PRIVATE_KEY},
-    {"LS0tLS1CRUdJ", has_encoded_key_body, PRIVATE_KEY},
-    {"AKIA", has_key_id, "an AWS access key"},
-    {"ASIA", has_key_id, "an AWS access key"},
-    {"secret_access_key", has_secret_key, "an AWS secret access key"},
-    {"SECRET_ACCESS_KEY", has_secret_key, "an AWS secret access key"},
-    {"AccountKey=", has_account_key, "an Azure storage key"},
-    {"AIza", has_api_key, "a Google Cloud API key"},
+    {"-----BEGIN ", PEM, "a private key"},
+    {"LS0tLS1CRUdJ", ENCODED_PEM, "a private key"},
+    {"AKIA", KEY_ID, "an AWS access key"},
+    {"ASIA", KEY_ID, "an AWS access key"},
+    {"secret_access_key", SECRET_KEY, "an AWS secret access key"},
+    {"SECRET_ACCESS_KEY", SECRET_KEY, "an AWS secret access key"},
+    {"AccountKey=", ACCOUNT_KEY, "an Azure storage key"},
+    {"AIza", API_KEY, "a Google Cloud API key"},
 };
+
+/* `rest` is the text after the secret's start. */
+static bool has_body(struct ud_arena *arena, enum body body, ud_str rest)
+{
+    switch (body) {
+    case PEM:
+        return has_key_body(rest);
+    case ENCODED_PEM:
+        return has_encoded_key_body(arena, rest);
+    case KEY_ID:
+        return run_of(rest, 0, UD_UPPER UD_DIGITS) == 16 && run_of(rest, 0, BASE64_BYTES) == 16;
+    case SECRET_KEY: {
+        size_t at = ud_skip_set(rest, 0, " \t=:\"'");
+        return at > 0 && run_of(rest, at, BASE64_BYTES) == 40;
+    }
+    case ACCOUNT_KEY:
+        return run_of(rest, 0, BASE64_BYTES) == 86;
+    case API_KEY:
+        return run_of(rest, 0, UD_NAME_LETTERS "-") == 35;
+    }
+    return false;
+}
 
 void ud_check_for_secrets(struct ud_cx *cx, const struct ud_target *target,
                           struct ud_source *source)
@@ -99,7 +93,8 @@ void ud_check_for_secrets(struct ud_cx *cx, const struct ud_target *target,
         for (size_t at = 0; (at = ud_str_find(text, at, start)) != UD_NOT_FOUND; at++) {
             /* Other base64 spells the short starts by chance. */
             bool inside = ud_is_one_of(ud_str_at(text, at - 1), BASE64_BYTES) && start[0] == 'A';
-            if (inside || !secrets[i].follows(cx->arena, ud_str_from(text, at + strlen(start)))) {
+            ud_str rest = ud_str_from(text, at + strlen(start));
+            if (inside || !has_body(cx->arena, secrets[i].body, rest)) {
                 continue;
             }
             struct ud_source *unshown = ud_source_slice(cx->arena, source, at, UD_NOT_FOUND);

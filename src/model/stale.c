@@ -12,11 +12,6 @@ static enum match match_names(struct ud_arena *arena, ud_str given, ud_str real)
     return ud_str_equal(given, real) || !ud_is_eks_name(given) ? MATCHES : DIFFERS;
 }
 
-static ud_str first_label(ud_str host)
-{
-    return ud_str_slice(host, 0, ud_str_find_char(host, 0, '.'));
-}
-
 static bool is_host_of_eks(ud_str host)
 {
     return ud_str_find_nocase(host, 0, ".eks.amazonaws.com") != UD_NOT_FOUND ||
@@ -33,7 +28,8 @@ static enum match match_endpoints(struct ud_arena *arena, ud_str given, ud_str r
         ud_str_equal_nocase(ours.host, theirs.host)) {
         return MATCHES;
     }
-    bool same_id = ud_str_equal_nocase(first_label(ours.host), first_label(theirs.host));
+    bool same_id =
+        ud_str_equal_nocase(ud_str_before(ours.host, '.'), ud_str_before(theirs.host, '.'));
     if (is_host_of_eks(theirs.host) && (same_id || !is_host_of_eks(ours.host))) {
         return MAY_WORK;
     }
@@ -125,8 +121,8 @@ void ud_compare_cluster(struct ud_cx *cx, const struct ud_document *document,
                         const struct ud_cluster *given, bool sure)
 {
     const struct ud_node *dns = given->dns_ips;
-    if (ud_node_is(dns, UD_LIST) && dns->count > 0) {
-        dns = dns->entries[0].value;
+    if (ud_list_get(dns, 0)) {
+        dns = ud_list_get(dns, 0);
     }
     const struct {
         const struct ud_node *node;

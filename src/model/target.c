@@ -98,27 +98,21 @@ static bool makes(const struct ud_target *target, const struct ud_merge *merge)
     return *own != NULL;
 }
 
-/* Whether the default, or a target before the one at `index`, makes the merge. */
-static bool is_made_earlier(const struct ud_merge *merge, size_t index)
+/* The default target, and then all of them. */
+static const struct ud_target *in_turn(size_t turn)
 {
-    bool made = makes(ud_target_in_role(UD_ROLE_DEFAULT), merge);
-    for (size_t i = 0; i < index; i++) {
-        made |= makes(ud_targets[i], merge);
-    }
-    return made;
+    return turn == 0 ? ud_target_in_role(UD_ROLE_DEFAULT) : ud_targets[turn - 1];
 }
 
 const struct ud_merge *ud_merge_at(size_t index)
 {
-    for (const struct ud_merge *const *own = ud_target_in_role(UD_ROLE_DEFAULT)->merges; *own;
-         own++) {
-        if (index-- == 0) {
-            return *own;
-        }
-    }
-    for (size_t i = 0; ud_targets[i]; i++) {
-        for (const struct ud_merge *const *own = ud_targets[i]->merges; *own; own++) {
-            if (!is_made_earlier(*own, i) && index-- == 0) {
+    for (size_t turn = 0; in_turn(turn); turn++) {
+        for (const struct ud_merge *const *own = in_turn(turn)->merges; *own; own++) {
+            size_t first = 0;
+            while (!makes(in_turn(first), *own)) {
+                first++;
+            }
+            if (first == turn && index-- == 0) {
                 return *own;
             }
         }

@@ -2,7 +2,6 @@
 
 #include "finding/suggest.h"
 #include "releases.h"
-#include "schema/formats.h"
 #include "tree/placeholder.h"
 
 enum { LONGEST_NAME = 255 };
@@ -129,8 +128,7 @@ static const struct ud_unit_key *find_key(const struct reader *r, ud_str name)
 /* The program comes after the characters that say how it is run. */
 static void check_command(const struct reader *r, ud_str value)
 {
-    ud_str program = ud_str_from(value, ud_skip_set(value, 0, "-@:+!|\"'"));
-    program = ud_str_slice(program, 0, ud_str_find_char(program, 0, ' '));
+    ud_str program = ud_str_before(ud_str_from(value, ud_skip_set(value, 0, "-@:+!|\"'")), ' ');
     if (ud_str_contains(program, "/") && !ud_is_one_of(program.data[0], "/%\\")) {
         ud_warning(r->cx, place_of(r, program), UD_CODE("bad-unit"),
                    "systemd runs no program by a relative path");
@@ -145,7 +143,7 @@ static void read_setting(struct reader *r, ud_str name, ud_str value)
         return;
     }
     bool pending = ud_str_contains(value, UD_PLACEHOLDER_OPEN) || ud_str_ends(value, "\\");
-    r->has_needed |= r->type->needs && ud_str_in(name, r->type->needs);
+    r->has_needed |= ud_str_in(name, r->type->needs);
     r->oneshot |= ud_str_is(name, "Type") && (pending || ud_str_is(value, "oneshot"));
     if (ud_str_is(name, "ExecStart")) {
         /* An empty one clears the list. */
@@ -158,7 +156,7 @@ static void read_setting(struct reader *r, ud_str name, ud_str value)
     if (ud_str_starts(name, "ExecSt") || ud_str_in(name, "ExecReload|ExecCondition")) {
         check_command(r, value);
     }
-    bool boolean = key->values && ud_str_is(ud_str_of(key->values), "yes|no");
+    bool boolean = ud_str_is(ud_str_of(key->values), "yes|no");
     if (key->values && !ud_str_in(value, key->values) &&
         !(boolean && ud_str_in_nocase(value, "1|yes|y|true|t|on|0|no|n|false|f|off"))) {
         ud_warning(r->cx, place_of(r, value), UD_CODE("unknown-value"),
@@ -170,20 +168,19 @@ static void read_setting(struct reader *r, ud_str name, ud_str value)
 
 static void read_line(struct reader *r, ud_str line)
 {
-    size_t equals = ud_str_find_char(line, 0, '=');
-    ud_str name = ud_str_trim(ud_str_slice(line, 0, equals));
+    ud_str name = ud_str_trim(ud_str_before(line, '='));
     if (ud_str_contains(name, UD_PLACEHOLDER_OPEN)) {
         r->skipped = r->has_needed = r->oneshot = true;
     } else if (line.data[0] == '[') {
         read_header(r, line);
     } else if (r->skipped || ud_str_starts(name, "X-")) {
         return;
-    } else if (!r->section.data || equals == UD_NOT_FOUND) {
+    } else if (!r->section.data || !ud_str_contains(line, "=")) {
         ud_warning(r->cx, place_of(r, line), UD_CODE("bad-unit"),
                    "systemd ignores this line, which is no KEY=VALUE under a section");
         ud_help(r->cx, "put it under a [Section], or end the line above with a backslash");
     } else {
-        read_setting(r, name, ud_str_trim(ud_str_from(line, equals + 1)));
+        read_setting(r, name, ud_str_trim(ud_str_after(line, '=')));
     }
 }
 
@@ -192,8 +189,7 @@ static void check_whole(const struct reader *r)
 {
     struct ud_cx *cx = r->cx;
     if (r->type->needs && !r->has_needed) {
-        ud_str needs = ud_str_of(r->type->needs);
-        ud_str usual = ud_str_slice(needs, 0, ud_str_find_char(needs, 0, '|'));
+        ud_str usual = ud_str_before(ud_str_of(r->type->needs), '|');
         ud_warning(cx, ud_at(r->source, 0), UD_CODE("bad-unit"),
                    "systemd refuses a %s unit with nothing to start or wait for",
                    r->type->ending + 1);
@@ -205,8 +201,13 @@ static void check_whole(const struct reader *r)
     }
 }
 
-static void check_text(struct ud_cx *cx, ud_str name, struct ud_source *source, bool whole)
+void ud_check_unit(struct ud_cx *cx, ud_str name, struct ud_source *source)
 {
+    size_t folder = ud_str_find(name, 0, ".d/");
+    bool drop_in = folder != UD_NOT_FOUND && ud_str_ends(name, ".conf");
+    if (drop_in) {
+        name.size = folder;
+    }
     struct reader r = {.cx = cx, .source = source, .type = type_of(name)};
     /* An empty file masks the unit. */
     if (!r.type || source->text.size == 0) {
@@ -224,14 +225,7 @@ static void check_text(struct ud_cx *cx, ud_str name, struct ud_source *source, 
         }
         continued = ud_str_ends(line, "\\");
     }
-    if (whole) {
+    if (!drop_in) {
         check_whole(&r);
     }
-}
-
-void ud_check_unit(struct ud_cx *cx, ud_str name, struct ud_source *source)
-{
-    size_t folder = ud_str_find(name, 0, ".d/");
-    bool drop_in = folder != UD_NOT_FOUND && ud_str_ends(name, ".conf");
-    check_text(cx, drop_in ? ud_str_slice(name, 0, folder) : name, source, !drop_in);
 }
