@@ -56,20 +56,9 @@ static void check_gated_values(struct ud_settings *s)
     }
 }
 
-static bool has_any_key(const struct ud_node *map, ud_str keys)
-{
-    for (ud_str key; map && ud_str_split(&key, &keys, '|');) {
-        if (ud_map_find(map, key)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* From 1.35 on, a gate that is on needs those that it builds on. The defaults keep to that. */
 static void check_gate_dependencies(struct ud_settings *s)
 {
-    const struct ud_node *in_config = ud_map_get(s->config, "featureGates");
     const struct ud_node *in_effect = ud_setting(s, "featureGates").node;
     if (s->minor < 35 || !in_effect) {
         return;
@@ -79,14 +68,9 @@ static void check_gate_dependencies(struct ud_settings *s)
             continue;
         }
         ud_str needed = ud_str_of(row->needs);
-        ud_str own = ud_str_of(row->name);
-        if (!has_any_key(in_effect, own) && !has_any_key(in_effect, needed) &&
-            !has_any_key(in_config, own) && !has_any_key(in_config, needed)) {
-            continue;
-        }
         struct ud_setting gate = ud_setting_gate(s, row);
         for (ud_str name; gate.number && ud_str_split(&name, &needed, '|');) {
-            ud_need_gate(s, gate, ud_gate_named(name)->name);
+            ud_need_gate(s, gate, ud_cstr(s->cx->arena, name));
         }
     }
 }
@@ -122,19 +106,14 @@ static void check_images(struct ud_settings *s)
 static void check_enforcement(struct ud_settings *s, struct ud_setting enforced, const char *word,
                               struct ud_setting cgroup)
 {
-    for (size_t i = 0; enforced.node && !cgroup.number && i < enforced.node->count; i++) {
-        if (ud_str_starts(enforced.node->entries[i].value->text, word)) {
+    UD_EACH_VALUE (item, enforced.node) {
+        if (!cgroup.number && ud_str_starts(item->text, word)) {
             ud_conflict(
                 s, enforced, "names a reservation that needs", cgroup,
                 ud_format(s->cx->arena, "remove \"%s\" from the list, or name the cgroup", word));
             return;
         }
     }
-}
-
-static bool enforces_none(const struct ud_node *list)
-{
-    return list && list->count && ud_str_is(list->entries[0].value->text, "none");
 }
 
 static void check_reservations(struct ud_settings *s)
@@ -152,8 +131,9 @@ static void check_reservations(struct ud_settings *s)
     /* Windows has no cgroups, so whatever starts a kubelet there has emptied the list. */
     bool emptied = s->starter->windows && !ud_is_written(enforced);
     /* 1.30 takes even [none] for something to enforce. */
-    bool none = s->minor > 30 && enforces_none(enforced.node);
-    enforced.by_old_quirk |= enforces_none(enforced.node);
+    bool says_none = ud_str_is(ud_node_text(ud_list_get(enforced.node, 0)), "none");
+    bool none = says_none && s->minor > 30;
+    enforced.by_old_quirk |= says_none;
     bool open = enforced.node && ud_node_holds_pending(enforced.node);
     if (!per_class.number && enforced.number && !emptied && !none && !open) {
         ud_conflict(s, per_class, "must be true for", enforced,
@@ -226,10 +206,9 @@ static void check_cipher_suites(struct ud_settings *s)
     if (!suites.known || !suites.number || !suites.node || ud_node_holds_pending(suites.node)) {
         return;
     }
-    for (size_t i = 0; i < suites.node->count; i++) {
-        ud_str name = suites.node->entries[i].value->text;
-        if (ud_str_in(name, "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256|"
-                            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256")) {
+    UD_EACH_VALUE (suite, suites.node) {
+        if (ud_str_in(suite->text, "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256|"
+                                   "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256")) {
             return;
         }
     }
@@ -249,8 +228,8 @@ static void check_soft_eviction(struct ud_settings *s)
     if (s->view == UD_KUBELET_PARTIAL || !soft.node || !soft.known || !grace.known) {
         return;
     }
-    for (size_t i = 0; grace.node && i < grace.node->count; i++) {
-        if (grace.node->entries[i].value->pending == UD_PENDING_ANY) {
+    UD_EACH_VALUE (period, grace.node) {
+        if (period->pending == UD_PENDING_ANY) {
             return;
         }
     }
@@ -270,11 +249,11 @@ static void check_soft_eviction(struct ud_settings *s)
 }
 
 /* Labels from several flags add up, but taints do not. */
-static void check_replaced_taints(const struct ud_settings *s)
+static void check_replaced_taints(const struct ud_settings *s, const struct ud_flag_uses *flags)
 {
     const struct ud_node *field = ud_map_get(s->config, "registerWithTaints");
     const struct ud_node *earlier = ud_node_is(field, UD_LIST) && field->count ? field : NULL;
-    UD_EACH_AT (const struct ud_flag_use *, use, s->flags.list) {
+    UD_EACH_AT (const struct ud_flag_use *, use, flags->list) {
         if (use->flag->type != UD_FLAG_TAINTS || !use->value) {
             continue;
         }
@@ -324,10 +303,10 @@ void ud_check_kubelet_merged(struct ud_cx *cx, const struct ud_kubelet_starter *
         check_gate_dependencies, ud_check_managers,
     };
     struct ud_flag_uses flags = ud_check_kubelet_flags(ud_quiet(cx), words, starter);
-    struct ud_settings s = {cx, ud_starter_or_plain(starter), config, flags, .view = view};
-    check_replaced_taints(&s);
-    ud_settings_add_flags(&s);
-    if (s.flags.open || (!config && !s.overrides.count)) {
+    struct ud_settings s = {cx, ud_starter_or_plain(starter), config, .view = view};
+    check_replaced_taints(&s, &flags);
+    ud_settings_start(&s, &flags);
+    if (flags.open || (!config && !s.overrides.count)) {
         return;
     }
     check_sums(&s);

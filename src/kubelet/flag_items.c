@@ -1,4 +1,4 @@
-#include "kubelet/flag_items.h"
+#include "kubelet/model.h"
 
 #include "tree/placeholder.h"
 

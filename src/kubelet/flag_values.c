@@ -2,8 +2,6 @@
  * table of fields judges both. */
 #include "kubelet/model.h"
 
-#include "schema/formats.h"
-
 /* One flag with the text that it was given. */
 struct given {
     struct ud_cx *cx;
@@ -153,16 +151,14 @@ static struct ud_node *read_headers(const struct given *g)
     struct ud_node *map = new_collection(g, UD_MAP);
     ud_str rest = g->text->text;
     for (ud_str pair; ud_str_split(&pair, &rest, ',');) {
-        ud_str name;
-        ud_str_split(&name, &pair, ':');
-        struct ud_node *key = piece(g, ud_str_trim(name));
-        if (pair.data) {
+        struct ud_node *key = piece(g, ud_str_trim(ud_str_before(pair, ':')));
+        if (ud_str_contains(pair, ":")) {
             if (!ud_map_find(map, key->text)) {
                 ud_map_put(g->cx->arena, map, key, new_collection(g, UD_LIST));
             }
             ud_list_add(g->cx->arena, ud_map_find(map, key->text)->value,
-                        piece(g, ud_str_trim(pair)));
-        } else if (name.size && !key->pending) {
+                        piece(g, ud_str_trim(ud_str_after(pair, ':'))));
+        } else if (pair.size && !key->pending) {
             return refuse(g, key, "NAME:VALUE pairs", "a:hello,b:world");
         }
     }
@@ -176,18 +172,18 @@ static struct ud_node *read_numa_memory(const struct given *g)
     ud_str rest = g->text->text;
     for (ud_str item; g->text->text.size && ud_str_split(&item, &rest, ';');) {
         struct ud_node *whole = piece(g, item);
-        ud_str number;
-        ud_str_split(&number, &item, ':');
+        ud_str number = ud_str_before(item, ':');
+        ud_str amounts = ud_str_after(item, ':');
         uint64_t node = 0;
         if (whole->pending) {
             add_unknown(g, list, whole);
             continue;
         }
-        if (!item.size || ud_str_ends(item, ",") || !ud_str_to_u64(&node, number) ||
+        if (!amounts.size || ud_str_ends(amounts, ",") || !ud_str_to_u64(&node, number) ||
             node > INT32_MAX) {
             return refuse(g, whole, "NODE:TYPE=AMOUNT, with \";\" between nodes", example);
         }
-        struct given limits = {g->cx, g->flag, piece(g, item), g->starter};
+        struct given limits = {g->cx, g->flag, piece(g, amounts), g->starter};
         struct ud_node *record = add_record(g, list, whole);
         ud_map_set(g->cx->arena, record, "numaNode", retyped(piece(g, number), UD_INT));
         ud_map_set(g->cx->arena, record, "limits", read_map(&limits, '=', example));
@@ -264,12 +260,10 @@ static struct ud_node *read_labels(const struct given *g)
     struct ud_node *map = new_collection(g, UD_MAP);
     ud_str rest = g->text->text;
     for (ud_str pair; ud_str_split(&pair, &rest, ',');) {
-        ud_str name;
-        if (pair.size && ud_str_split(&name, &pair, '=')) {
+        if (pair.size) {
             /* The kubelet trims the halves of a label, and not those of a taint. */
-            struct ud_node *key = piece(g, ud_str_trim(name));
-            struct ud_node *value =
-                piece(g, pair.data ? ud_str_trim(pair) : ud_str_slice(name, 0, 0));
+            struct ud_node *key = piece(g, ud_str_trim(ud_str_before(pair, '=')));
+            struct ud_node *value = piece(g, ud_str_trim(ud_str_after(pair, '=')));
             ud_check_node_label(g->cx, g->starter, key, value);
             ud_map_put(g->cx->arena, map, key, value);
         }
@@ -281,35 +275,21 @@ static void read_taint(const struct given *g, struct ud_node *list, struct ud_ta
                        const struct ud_node *taint)
 {
     struct ud_cx *cx = g->cx;
-    ud_str after = taint->text;
-    ud_str pair;
-    ud_str_split(&pair, &after, ':');
-    if (!after.data) {
-        if (taint->pending) {
-            add_unknown(g, list, taint);
-        } else {
-            refuse(g, taint, "KEY[=VALUE]:EFFECT between its commas", "dedicated=gpu:NoSchedule");
-        }
-        return;
-    }
-    ud_str name;
-    ud_str_split(&name, &pair, '=');
-    struct ud_node *key = piece(g, name);
-    struct ud_node *value = pair.data ? piece(g, pair) : NULL;
-    struct ud_node *effect = piece(g, after);
+    ud_str pair = ud_str_before(taint->text, ':');
+    struct ud_node *key = piece(g, ud_str_before(pair, '='));
+    struct ud_node *value = piece(g, ud_str_after(pair, '='));
+    struct ud_node *effect = piece(g, ud_str_after(taint->text, ':'));
     ud_check_node_taint(cx, g->starter, key, value, effect);
     struct ud_node *record = add_record(g, list, taint);
     ud_map_set(cx->arena, record, "key", key);
-    if (pair.size) {
+    if (value->text.size) {
         ud_map_set(cx->arena, record, "value", value);
     }
     ud_map_set(cx->arena, record, "effect", effect);
-    if (!ud_str_in(after, UD_TAINT_EFFECTS)) {
-        return;
-    }
     const char *identity = ud_format(cx->arena, "%.*s:%.*s", (int)key->text.size, key->text.data,
-                                     (int)after.size, after.data);
-    if (!key->pending && !ud_table_add(cx->arena, seen, ud_str_of(identity))) {
+                                     (int)effect->text.size, effect->text.data);
+    if (ud_str_in(effect->text, UD_TAINT_EFFECTS) && !key->pending &&
+        !ud_table_add(cx->arena, seen, ud_str_of(identity))) {
         ud_error(cx, ud_node_place(key), UD_CODE("duplicate-key"),
                  "the kubelet refuses a second taint \"%s\" with the same effect",
                  ud_key_show(cx, key));
@@ -322,8 +302,14 @@ static struct ud_node *read_taints(const struct given *g)
     struct ud_table seen = {0};
     const struct ud_node *texts = read_list(g);
     struct ud_node *list = new_collection(g, UD_LIST);
-    for (size_t i = 0; i < texts->count; i++) {
-        read_taint(g, list, &seen, texts->entries[i].value);
+    UD_EACH_VALUE (taint, texts) {
+        if (ud_str_contains(taint->text, ":")) {
+            read_taint(g, list, &seen, taint);
+        } else if (taint->pending) {
+            add_unknown(g, list, taint);
+        } else {
+            refuse(g, taint, "KEY[=VALUE]:EFFECT between its commas", "dedicated=gpu:NoSchedule");
+        }
     }
     return list;
 }

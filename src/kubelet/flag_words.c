@@ -3,7 +3,6 @@
  * splits the variable at white space outside quotes, dropping quotes and backslashes once more. */
 #include "kubelet/model.h"
 
-#include "kubelet/flag_items.h"
 #include "tree/placeholder.h"
 
 struct splitter {
@@ -369,8 +368,8 @@ struct ud_node *ud_flag_words_of_map(struct ud_cx *cx, const struct ud_node *map
     struct splitter s = start(cx, NULL);
     UD_EACH_ENTRY (entry, ud_node_if(map, UD_MAP)) {
         add_flag(&s, entry->key, entry->value);
-        for (size_t k = 0; entry->value->kind == UD_LIST && k < entry->value->count; k++) {
-            add_flag(&s, entry->key, entry->value->entries[k].value);
+        UD_EACH_VALUE (item, ud_node_if(entry->value, UD_LIST)) {
+            add_flag(&s, entry->key, item);
         }
     }
     return finish(&s);

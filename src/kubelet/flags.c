@@ -14,7 +14,7 @@ struct reader {
 /* NULL at the end. */
 static struct ud_node *peek(const struct reader *r)
 {
-    return r->words && r->next < r->words->count ? r->words->entries[r->next].value : NULL;
+    return ud_list_get(r->words, r->next);
 }
 
 /* After a flag whose type is not known, a bare word may be its value. */
@@ -81,14 +81,14 @@ static const char *nearest_flag(const struct reader *r, ud_str name)
 static void report_bare_word(struct reader *r, const struct ud_node *name)
 {
     struct ud_cx *cx = r->cx;
-    const struct ud_node *before = r->next > 1 ? r->words->entries[r->next - 2].value : NULL;
-    const struct ud_flag *flag = before ? flag_named(before->text) : NULL;
+    ud_str before = ud_node_text(ud_list_get(r->words, r->next - 2));
+    const struct ud_flag *flag = flag_named(before);
     const char *near = nearest_flag(r, name->text);
     ud_error(cx, ud_node_place(name), UD_CODE("bad-flag"),
              "this word is no flag and no flag's value, so the kubelet refuses to start");
     if (flag && flag->type == UD_FLAG_BOOL) {
         ud_help(cx, "join it to the flag: %s=VALUE", flag->name);
-    } else if (before && ud_str_ends(before->text, ",")) {
+    } else if (ud_str_ends(before, ",")) {
         ud_help(cx, "remove the space after the comma");
     } else if (near && ud_may_suggest_for(name)) {
         ud_help(cx, "did you mean \"%s\"?", near);
@@ -160,14 +160,14 @@ static bool check_life(const struct reader *r, const struct ud_flag *flag,
     return (in_use & ~lacking(r, flag)) != 0;
 }
 
-/* The value of a flag that has no "=". NULL after a finding. */
+/* The value of a flag that has no "=", read from the next word. NULL after a finding. */
 static struct ud_node *take_value(struct reader *r, const struct ud_flag *flag,
                                   const struct ud_node *name)
 {
     struct ud_node *next = peek(r);
     if (next && !ud_str_starts(next->text, "--")) {
         r->next++;
-        return next;
+        return ud_read_flag_value(r->cx, flag, next, r->starter);
     }
     ud_error(r->cx, ud_node_place(name), UD_CODE("bad-flag"), "%s lacks its value%s", flag->name,
              ud_text_if(next, ", so the kubelet takes the next flag for it"));
@@ -190,17 +190,13 @@ static void read_value(struct reader *r, const struct ud_flag *flag, struct ud_n
                      "%s makes the kubelet print a text and end", flag->name);
             ud_help(cx, "remove it");
         }
-    } else if (!text && flag->type == UD_FLAG_BOOL) {
-        use.value = ud_node_copy(cx->arena, name);
+    } else if (text) {
+        use.value = ud_read_flag_value(cx, flag, text, r->starter);
+    } else if (flag->type == UD_FLAG_BOOL) {
+        use.value = ud_text_in_place_of(cx->arena, name, UD_STR("true"));
         use.value->kind = UD_BOOL;
-        use.value->text = UD_STR("true");
     } else {
-        if (!text) {
-            text = take_value(r, flag, name);
-        }
-        if (text) {
-            use.value = ud_read_flag_value(cx, flag, text, r->starter);
-        }
+        use.value = take_value(r, flag, name);
     }
     UD_PUSH(cx->arena, r->uses.list, use);
 }

@@ -97,7 +97,6 @@ void ud_rule_quantity(const struct ud_visit *visit);
 void ud_rule_threshold(const struct ud_visit *visit);
 void ud_rule_reclaim(const struct ud_visit *visit);
 void ud_rule_unsafe_sysctl(const struct ud_visit *visit);
-void ud_rule_tracing_endpoint(const struct ud_visit *visit);
 void ud_rule_signal(const struct ud_visit *visit);
 void ud_rule_resource(const struct ud_visit *visit);
 void ud_rule_kubelet_gate(const struct ud_visit *visit);
@@ -105,12 +104,9 @@ void ud_rule_minor_version(const struct ud_visit *visit);
 void ud_rule_added(const struct ud_visit *visit);
 void ud_rule_ascii(const struct ud_visit *visit);
 void ud_rule_reservation(const struct ud_visit *visit);
-void ud_rule_qos_share(const struct ud_visit *visit);
 void ud_rule_name_server(const struct ud_visit *visit);
 void ud_rule_listen_address(const struct ud_visit *visit);
 void ud_rule_socket(const struct ud_visit *visit);
-void ud_rule_image_pattern(const struct ud_visit *visit);
-void ud_rule_file_pattern(const struct ud_visit *visit);
 void ud_rule_policy_option(const struct ud_visit *visit);
 void ud_rule_numa_nodes(const struct ud_visit *visit);
 void ud_rule_fraction(const struct ud_visit *visit);
@@ -213,8 +209,10 @@ void ud_check_node_label(struct ud_cx *cx, const struct ud_kubelet_starter *star
 void ud_check_node_taint(struct ud_cx *cx, const struct ud_kubelet_starter *starter,
                          const struct ud_node *key, const struct ud_node *value,
                          const struct ud_node *effect);
-/* Reports a valid key that the kubelet may not put on its own node. */
-void ud_check_own_label(struct ud_cx *cx, const struct ud_node *key);
+/* A copy of `text` that stands where the scalar `node` does: a system's setting, or a piece of it,
+ * as the kubelet gets it. */
+struct ud_node *ud_text_in_place_of(struct ud_arena *arena, const struct ud_node *node,
+                                    ud_str text);
 
 enum ud_kubelet_view {
     /* One part of several: only what it says itself can conflict. */

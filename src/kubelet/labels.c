@@ -1,38 +1,28 @@
 /* The labels and taints that the kubelet registers its node with. */
 #include "kubelet/model.h"
 
-#include "schema/formats.h"
-
-void ud_check_own_label(struct ud_cx *cx, const struct ud_node *key)
+struct ud_node *ud_text_in_place_of(struct ud_arena *arena, const struct ud_node *node, ud_str text)
 {
-    if (ud_is_label_key(key->text) && ud_is_restricted_label(key->text)) {
-        ud_error(cx, ud_node_place(key), UD_CODE("restricted-label"),
-                 "the kubelet may not set the label \"%s\", and refuses to start with it",
-                 ud_key_show(cx, key));
-        ud_help(cx, "use node.kubernetes.io/ or a domain of your own, or set it with kubectl");
-    }
-}
-
-static bool is_known(const struct ud_node *node)
-{
-    return ud_node_is(node, UD_STRING);
+    struct ud_node *copy = ud_node_copy(arena, node);
+    copy->kind = UD_STRING;
+    copy->text = ud_str_copy(arena, text);
+    return copy;
 }
 
 /* `what` is "label" or "taint". */
 static void check_pair(struct ud_cx *cx, const struct ud_kubelet_starter *starter, const char *what,
                        const struct ud_node *key, const struct ud_node *value)
 {
-    if (is_known(key) && !ud_is_label_key(key->text)) {
+    if (ud_node_is(key, UD_STRING) && !ud_is_label_key(key->text)) {
         ud_error(cx, ud_node_place(key), UD_CODE("bad-format"), "\"%s\" is no valid key for a %s",
                  ud_key_show(cx, key), what);
         ud_help(cx, UD_LABEL_KEY_HELP);
     }
-    if (is_known(value) && !ud_is_label_value(value->text)) {
+    if (ud_node_is(value, UD_STRING) && !ud_is_label_value(value->text)) {
         ud_error(cx, ud_node_place(value), UD_CODE("bad-format"),
                  "the value of this %s is not valid", what);
         ud_help(cx, UD_LABEL_VALUE_HELP);
-        bool expands = ud_str_contains(value->text, "$") || ud_str_contains(value->text, "`");
-        if (expands && starter && starter->no_shell_help) {
+        if (ud_str_any_in(value->text, "$`") && starter && starter->no_shell_help) {
             ud_help(cx, "%s", starter->no_shell_help);
         }
     }
@@ -41,8 +31,12 @@ static void check_pair(struct ud_cx *cx, const struct ud_kubelet_starter *starte
 void ud_check_node_label(struct ud_cx *cx, const struct ud_kubelet_starter *starter,
                          const struct ud_node *key, const struct ud_node *value)
 {
-    if (is_known(key)) {
-        ud_check_own_label(cx, key);
+    if (ud_node_is(key, UD_STRING) && ud_is_label_key(key->text) &&
+        ud_is_restricted_label(key->text)) {
+        ud_error(cx, ud_node_place(key), UD_CODE("restricted-label"),
+                 "the kubelet may not set the label \"%s\", and refuses to start with it",
+                 ud_key_show(cx, key));
+        ud_help(cx, "use node.kubernetes.io/ or a domain of your own, or set it with kubectl");
     }
     check_pair(cx, starter, "label", key, value);
 }
@@ -52,7 +46,7 @@ void ud_check_node_taint(struct ud_cx *cx, const struct ud_kubelet_starter *star
                          const struct ud_node *effect)
 {
     check_pair(cx, starter, "taint", key, value);
-    if (is_known(effect) && !ud_str_in(effect->text, UD_TAINT_EFFECTS)) {
+    if (ud_node_is(effect, UD_STRING) && !ud_str_in(effect->text, UD_TAINT_EFFECTS)) {
         ud_error(cx, ud_node_place(effect), UD_CODE("unknown-value"),
                  "this taint has an effect that the kubelet does not know");
         ud_help_choose(cx, effect, effect->text, UD_TAINT_EFFECTS);

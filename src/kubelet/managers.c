@@ -3,32 +3,10 @@
 #include "kubelet/settings.h"
 
 #include "finding/suggest.h"
-#include "schema/formats.h"
 #include "tree/scalar.h"
 
 #define CPU_OPTIONS "cpuManagerPolicyOptions"
 #define TOPOLOGY_OPTIONS "topologyManagerPolicyOptions"
-
-static const struct ud_policy_option *option_named(const char *field, ud_str name)
-{
-    const struct ud_policy_option *row = ud_kubelet_policy_options;
-    while (row->name && !(ud_str_is(name, row->name) && strcmp(row->field, field) == 0)) {
-        row++;
-    }
-    return row->name ? row : NULL;
-}
-
-static const char *options_of(struct ud_arena *arena, const char *field)
-{
-    struct ud_buf names = {.arena = arena};
-    for (const struct ud_policy_option *row = ud_kubelet_policy_options; row->name; row++) {
-        if (strcmp(row->field, field) == 0) {
-            ud_buf_separate(&names, "|");
-            ud_buf_puts(&names, row->name);
-        }
-    }
-    return ud_buf_str(&names).data;
-}
 
 static void check_option_value(const struct ud_visit *visit, const struct ud_policy_option *option)
 {
@@ -37,31 +15,36 @@ static void check_option_value(const struct ud_visit *visit, const struct ud_pol
         bool valid = ud_parse_go_int(&count, visit->node->text) && count >= option->least;
         ud_expect_range(visit, valid,
                         ud_format(visit->cx->arena, "write %u or more", option->least));
-    } else if (!ud_parse_go_bool(NULL, visit->node->text)) {
-        ud_report_format(visit, UD_ERROR, "a boolean");
-        ud_help(visit->cx, "write \"true\" or \"false\"");
+    } else {
+        ud_expect_form(visit, ud_parse_go_bool(NULL, visit->node->text), "a boolean",
+                       "write \"true\" or \"false\"");
     }
 }
 
+/* The argument is the field whose options these are. */
 void ud_rule_policy_option(const struct ud_visit *visit)
 {
     struct ud_cx *cx = visit->cx;
     const struct ud_node *key = visit->key;
-    const struct ud_policy_option *option = option_named(visit->field->argument, key->text);
+    struct ud_buf others = {.arena = cx->arena};
     if (key->pending) {
         return;
     }
-    if (!option) {
-        const char *known = options_of(cx->arena, visit->field->argument);
-        bool certain = ud_is_release_known(cx) || ud_nearest(cx->arena, key->text, known);
-        ud_report(cx, ud_error_if(certain), ud_node_place(key), UD_CODE("unknown-field"),
-                  "the kubelet refuses \"%s\" in %s", ud_key_show(cx, key),
-                  ud_visit_path(visit->parent));
-        ud_help_choose(cx, key, key->text, known);
-        return;
+    for (const struct ud_policy_option *row = ud_kubelet_policy_options; row->name; row++) {
+        if (strcmp(row->field, visit->field->argument) != 0) {
+            continue;
+        }
+        if (ud_str_is(key->text, row->name)) {
+            ud_check_life(cx, ud_starter_of(visit), key, "option", row->added, 0);
+            check_option_value(visit, row);
+            return;
+        }
+        ud_buf_separate(&others, "|");
+        ud_buf_puts(&others, row->name);
     }
-    ud_check_life(cx, ud_starter_of(visit), key, "option", option->added, 0);
-    check_option_value(visit, option);
+    const char *known = ud_buf_str(&others).data;
+    bool certain = ud_is_release_known(cx) || ud_nearest(cx->arena, key->text, known);
+    ud_expect_key(visit, ud_error_if(certain), known);
 }
 
 /* Its number is 1 if the option is there and true. */
@@ -148,8 +131,8 @@ static void check_cpu_manager(struct ud_settings *s)
 /* False if some amount is not known. */
 static bool add_numa_memory(double *sum, const struct ud_node *list)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        const struct ud_node *limit = ud_map_path(list->entries[i].value, "limits.memory");
+    UD_EACH_VALUE (numa_node, list) {
+        const struct ud_node *limit = ud_map_path(numa_node, "limits.memory");
         double amount = 0;
         if (ud_node_is(limit, UD_NUMBER)) {
             amount = ud_node_number(limit);

@@ -34,6 +34,23 @@ struct ud_policy_option {
 
 extern const struct ud_policy_option ud_kubelet_policy_options[];
 
+enum ud_flag_byte {
+    UD_BYTE_WRITTEN, /* the layout's own, or of a value with |raw */
+    UD_BYTE_DATA,    /* of a value, which must arrive as it is */
+    UD_BYTE_WORDS,   /* of a value with |sh, which brings its own quotes */
+    UD_BYTE_FLAGS,   /* of a value that is the whole item, and starts as a flag does */
+};
+
+/* One item of a list of flags, and which of its bytes a value put there. */
+struct ud_flag_item {
+    /* The item's text, which points back at where each byte came from. */
+    struct ud_source *source;
+    /* An enum ud_flag_byte for each byte; NULL if the item holds no value. */
+    uint8_t *bytes;
+};
+
+struct ud_flag_item ud_flag_item_of(struct ud_arena *arena, const struct ud_node *item);
+
 /* NULL for a name that no release has. */
 const struct ud_gate *ud_gate_named(ud_str name);
 ud_releases ud_gate_lacking(const struct ud_gate *gate);
@@ -41,6 +58,8 @@ ud_releases ud_gate_on_by_default(const struct ud_gate *gate);
 
 /* Unless `valid`, says that the node is not `what`. */
 void ud_expect_form(const struct ud_visit *visit, bool valid, const char *what, const char *help);
+/* Unless the key is one of `words`, says that the kubelet refuses it. */
+void ud_expect_key(const struct ud_visit *visit, ud_severity severity, const char *words);
 /* An address as the kubelet reads it, which takes 010.0.0.1 for 10.0.0.1. */
 bool ud_parse_sloppy_ip(struct ud_ip *out, ud_str text);
 

@@ -1,24 +1,18 @@
 /* Which releases of the kubelet a finding is about. */
 #include "kubelet/model.h"
 
-#include "schema/formats.h"
-
-#include <stdarg.h>
-
 /* Kubernetes maintains its three newest releases. */
 enum { MAINTAINED = 3 };
 
 unsigned ud_kubernetes_minor(ud_str version)
 {
     ud_str rest = ud_str_from(version, ud_lower(ud_str_at(version, 0)) == 'v');
-    size_t end = ud_skip_set(rest, 2, UD_DIGITS);
+    ud_str digits = ud_str_slice(rest, 2, ud_skip_until(rest, 2, ".-+"));
     uint64_t minor = 0;
     /* Two digits, since "1.3" is what is left of 1.30 once it has been read as a number. */
-    if (!ud_str_starts(rest, "1.") || end != strlen("1.33") ||
-        (end < rest.size && !ud_is_one_of(rest.data[end], ".-+"))) {
+    if (!ud_str_starts(rest, "1.") || digits.size != 2 || !ud_str_to_u64(&minor, digits)) {
         return 0;
     }
-    ud_str_to_u64(&minor, ud_str_slice(rest, 2, end));
     return (unsigned)minor;
 }
 

@@ -1,7 +1,6 @@
 /* The rules for single settings of the kubelet, given as a field or as a flag. */
 #include "kubelet/model.h"
 
-#include "schema/formats.h"
 #include "tree/scalar.h"
 
 static const char signals[] =
@@ -17,11 +16,8 @@ static void check_duration_bounds(const struct ud_visit *visit, int64_t duration
     ud_str high = ud_str_from(bounds, dots + 2);
     int64_t min = INT64_MIN;
     int64_t max = INT64_MAX;
-    bool or_zero = ud_str_starts(low, "0s or ");
     ud_str least = low;
-    if (or_zero) {
-        least = ud_str_from(low, strlen("0s or "));
-    }
+    bool or_zero = ud_str_take(&least, "0s or ");
     ud_parse_duration(&min, least);
     ud_parse_duration(&max, high);
     if ((duration < min || duration > max) && !(or_zero && duration == 0)) {
@@ -114,16 +110,7 @@ void ud_rule_reservation(const struct ud_visit *visit)
     }
 }
 
-void ud_rule_qos_share(const struct ud_visit *visit)
-{
-    ud_str text = visit->node->text;
-    uint64_t percent = 0;
-    bool valid = ud_str_ends(text, "%") &&
-                 ud_str_to_u64(&percent, ud_str_slice(text, 0, text.size - 1)) && percent <= 100;
-    ud_expect_form(visit, valid, "a whole percentage", "write 0% to 100%");
-}
-
-static void expect_key(const struct ud_visit *visit, ud_severity severity, const char *words)
+void ud_expect_key(const struct ud_visit *visit, ud_severity severity, const char *words)
 {
     struct ud_cx *cx = visit->cx;
     if (ud_str_in(visit->key->text, words)) {
@@ -137,15 +124,15 @@ static void expect_key(const struct ud_visit *visit, ud_severity severity, const
 
 void ud_rule_signal(const struct ud_visit *visit)
 {
-    expect_key(visit, UD_ERROR, signals);
+    ud_expect_key(visit, UD_ERROR, signals);
 }
 
 void ud_rule_resource(const struct ud_visit *visit)
 {
     /* Huge pages are a resource elsewhere in Kubernetes, which a newer kubelet may reserve. */
     bool certain = ud_is_release_known(visit->cx) || !ud_str_starts(visit->key->text, "hugepages-");
-    expect_key(visit, ud_error_if(certain),
-               ud_or(visit->field->argument, "cpu|memory|ephemeral-storage|pid"));
+    ud_expect_key(visit, ud_error_if(certain),
+                  ud_or(visit->field->argument, "cpu|memory|ephemeral-storage|pid"));
 }
 
 void ud_rule_minor_version(const struct ud_visit *visit)
@@ -241,7 +228,7 @@ void ud_rule_numa_limit(const struct ud_visit *visit)
 {
     double amount = 1;
     if (!ud_str_starts(visit->key->text, "hugepages-")) {
-        expect_key(visit, UD_ERROR, "memory|hugepages-2Mi|hugepages-1Gi");
+        ud_expect_key(visit, UD_ERROR, "memory|hugepages-2Mi|hugepages-1Gi");
     }
     if (visit->node->kind != UD_STRING) {
         amount = ud_node_number(visit->node);

@@ -1,6 +1,5 @@
 #include "kubelet/settings.h"
 
-#include "schema/formats.h"
 #include "tree/scalar.h"
 
 /* Before 1.32 the kubelet lays a drop-in over a config that has its defaults already, so a zero
@@ -41,19 +40,42 @@ static struct ud_flag_use *override_of(const struct ud_settings *s, const char *
 /* `sum` is the caller's own. */
 static void add_entries(struct ud_arena *arena, struct ud_node *sum, const struct ud_node *more)
 {
-    for (size_t i = 0; i < more->count; i++) {
+    UD_EACH_ENTRY (entry, more) {
         if (sum->kind == UD_MAP) {
-            ud_map_put_entry(arena, sum, more->entries[i]);
+            ud_map_put_entry(arena, sum, *entry);
         } else {
-            ud_node_append(arena, sum, more->entries[i]);
+            ud_node_append(arena, sum, *entry);
         }
     }
 }
 
-void ud_settings_add_flags(struct ud_settings *s)
+static bool has_pending_key(const struct ud_node *map)
+{
+    UD_EACH_ENTRY (entry, map) {
+        if (entry->key && entry->key->pending) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the map may set a gate that it does not name. */
+static bool may_set_any_gate(const struct ud_node *map)
+{
+    return map && (map->pending || has_pending_key(map) || ud_map_get(map, "<<") ||
+                   ud_map_get(map, "AllAlpha") || ud_map_get(map, "AllBeta"));
+}
+
+static const struct ud_node *gates_of_flags(const struct ud_settings *s)
+{
+    const struct ud_flag_use *use = override_of(s, "featureGates");
+    return use ? use->value : NULL;
+}
+
+void ud_settings_start(struct ud_settings *s, const struct ud_flag_uses *flags)
 {
     struct ud_arena *arena = s->cx->arena;
-    UD_EACH (struct ud_flag_use, use, s->flags.list) {
+    UD_EACH (struct ud_flag_use, use, flags->list) {
         struct ud_flag_use *earlier = override_of(s, ud_or(use.flag->field, use.flag->name));
         if (use.flag->type == UD_FLAG_IP && use.value && !use.value->text.size) {
             /* The kubelet passes over an empty address. */
@@ -68,6 +90,8 @@ void ud_settings_add_flags(struct ud_settings *s)
             add_entries(arena, earlier->value, use.value);
         }
     }
+    s->gates_open = s->view == UD_KUBELET_PARTIAL || may_set_any_gate(gates_of_flags(s)) ||
+                    may_set_any_gate(ud_map_get(s->config, "featureGates"));
 }
 
 static const char *default_in(const struct ud_kubelet_default *row, const char *field)
@@ -202,10 +226,7 @@ struct ud_setting ud_setting_entry(struct ud_settings *s, const char *field, con
     struct ud_setting found = ud_setting(s, field);
     const struct ud_entry *entry = ud_map_find(found.node, ud_str_of(key));
     bool replaced = override_of(s, field) || (ud_is_written(found) && !found.node);
-    for (size_t i = 0; found.node && i < found.node->count; i++) {
-        const struct ud_node *other = found.node->entries[i].key;
-        found.known &= !other || !other->pending;
-    }
+    found.known &= !has_pending_key(found.node);
     found.text = UD_STR("");
     if (entry && (entry->value->kind != UD_NULL || null_removes(s))) {
         found.at = place_of(entry);
@@ -221,29 +242,15 @@ struct ud_setting ud_setting_entry(struct ud_settings *s, const char *field, con
     return found;
 }
 
-/* Sets `*open` if the map may hold the gate under a name that is not known yet. */
-static const struct ud_entry *gate_in(const struct ud_node *map, const char *name, bool *open)
-{
-    *open |= map && (map->pending || ud_map_get(map, "<<") || ud_map_get(map, "AllAlpha") ||
-                     ud_map_get(map, "AllBeta"));
-    for (size_t i = 0; ud_node_is(map, UD_MAP) && i < map->count; i++) {
-        *open |= map->entries[i].key->pending != UD_KNOWN;
-    }
-    const struct ud_entry *entry = ud_map_find(map, ud_str_of(name));
-    return entry && entry->value->kind != UD_NULL ? entry : NULL;
-}
-
 struct ud_setting ud_setting_gate(struct ud_settings *s, const struct ud_gate *gate)
 {
-    bool open = s->view == UD_KUBELET_PARTIAL;
-    const struct ud_flag_use *flag = override_of(s, "featureGates");
     /* Unlike any other map, the gates of the flag add to those of the config. */
-    const struct ud_entry *entry = gate_in(flag ? flag->value : NULL, gate->name, &open);
+    const struct ud_entry *entry = ud_map_find(gates_of_flags(s), ud_str_of(gate->name));
     if (!entry) {
-        entry = gate_in(ud_map_get(s->config, "featureGates"), gate->name, &open);
+        entry = ud_map_find(ud_map_get(s->config, "featureGates"), ud_str_of(gate->name));
     }
-    if (!entry) {
-        return (struct ud_setting){gate->name, .known = !open,
+    if (!entry || entry->value->kind == UD_NULL) {
+        return (struct ud_setting){gate->name, .known = !s->gates_open,
                                    .number = (ud_gate_on_by_default(gate) >> s->minor & 1) != 0};
     }
     s->touched = true;

@@ -22,13 +22,14 @@ struct ud_settings {
     struct ud_cx *cx;
     const struct ud_kubelet_starter *starter;
     const struct ud_node *config;
-    struct ud_flag_uses flags;
     enum ud_kubelet_view view;
     unsigned minor;
     /* Set by each look-up that finds something of the user's. */
     bool touched;
     /* One for each field that flags set, or each flag without a field; repeats are added up. */
     UD_VEC(struct ud_flag_use) overrides;
+    /* A gate that the user does not name may yet be set. */
+    bool gates_open;
     UD_VEC(struct ud_conflict) conflicts;
 };
 
@@ -48,8 +49,8 @@ struct ud_setting {
     int64_t number;
 };
 
-/* Fills `overrides`. */
-void ud_settings_add_flags(struct ud_settings *s);
+/* Fills `overrides` and `gates_open`. */
+void ud_settings_start(struct ud_settings *s, const struct ud_flag_uses *flags);
 
 /* `field` is a path such as "logging.format", or a flag that has no field. */
 struct ud_setting ud_setting(struct ud_settings *s, const char *field);

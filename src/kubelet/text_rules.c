@@ -1,4 +1,4 @@
-/* The rules for settings that name something: a sysctl, an address, an image or a file. */
+/* The forms of texts, such as a sysctl, an address, an image or a file. */
 #include "kubelet/model.h"
 
 void ud_expect_form(const struct ud_visit *visit, bool valid, const char *what, const char *help)
@@ -36,13 +36,12 @@ void ud_rule_unsafe_sysctl(const struct ud_visit *visit)
                        "write a lower-case name with no value, which may end in *");
         return;
     }
-    size_t end = ud_min(ud_str_find_char(text, 0, '/'), ud_str_find_char(text, 0, '.'));
-    ud_str group = ud_str_slice(text, 0, end);
+    ud_str group = ud_str_slice(text, 0, ud_skip_until(text, 0, "/."));
     ud_str rest = ud_str_from(text, group.size + 1);
     bool kernel =
-        ud_str_in(ud_str_slice(rest, 0, ud_str_find_char(rest, 0, '*')),
+        ud_str_in(ud_str_before(rest, '*'),
                   "sem|shm|shmall|shmmax|shmmni|shm_rmid_forced|msg|msgmax|msgmnb|msgmni");
-    bool queue = ud_str_starts(rest, "mqueue.") || ud_str_starts(rest, "mqueue/");
+    bool queue = ud_str_starts_any(rest, "mqueue.|mqueue/");
     if ((ud_str_is(group, "net") && rest.size) || (ud_str_is(group, "kernel") && kernel) ||
         (ud_str_is(group, "fs") && queue)) {
         return;
@@ -54,20 +53,6 @@ void ud_rule_unsafe_sysctl(const struct ud_visit *visit)
               ud_visit_path(visit));
     ud_help(visit->cx, "list only net.*, kernel.shm*, kernel.msg*, kernel.sem and fs.mqueue.*; set "
                        "any other for the whole node, in a script");
-}
-
-void ud_rule_tracing_endpoint(const struct ud_visit *visit)
-{
-    ud_str text = visit->node->text;
-    size_t slashes = ud_str_find(text, 0, "//");
-    ud_str scheme = ud_str_slice(text, 0, slashes);
-    /* gRPC takes what stands before "//" for the name of a resolver. */
-    bool valid = ud_str_in_nocase(scheme, "dns:|unix:|unix-abstract:");
-    if (slashes == UD_NOT_FOUND) {
-        valid = ud_parse_url(NULL, text) || ud_is_one_of(text.data[0], ":/");
-    }
-    ud_expect_form(visit, valid, "a gRPC address",
-                   "write HOST:PORT with no http://, or start it with dns:// or unix://");
 }
 
 bool ud_parse_sloppy_ip(struct ud_ip *out, ud_str text)
@@ -122,26 +107,45 @@ void ud_rule_ascii(const struct ud_visit *visit)
                    "choose a path with no other characters");
 }
 
-void ud_rule_image_pattern(const struct ud_visit *visit)
+static bool is_grpc_address(ud_str text)
 {
-    ud_str name = visit->node->text;
-    bool tagged = false;
-    if (ud_str_ends(name, "/*")) {
-        name.size -= strlen("/*");
-    } else {
-        ud_str rest = name;
-        for (ud_str step; ud_str_split(&step, &rest, '/');) {
-            tagged = ud_str_contains(step, ":");
-        }
+    /* gRPC takes what stands before "//" for the name of a resolver. */
+    size_t slashes = ud_str_find(text, 0, "//");
+    if (slashes != UD_NOT_FOUND) {
+        return ud_str_in_nocase(ud_str_slice(text, 0, slashes), "dns:|unix:|unix-abstract:");
     }
-    ud_expect_form(visit, name.size && !tagged && !ud_str_contains(name, "*"),
-                   "a pattern of images",
-                   "write an image with no tag or digest, or a prefix that ends in /*");
+    return ud_parse_url(NULL, text) || ud_str_starts_any(text, ":|/");
 }
 
-void ud_rule_file_pattern(const struct ud_visit *visit)
+static bool is_image_pattern(ud_str text)
 {
-    ud_str text = visit->node->text;
-    ud_expect_form(visit, text.size && !ud_str_contains(text, "=") && !ud_str_contains(text, ","),
-                   "a pattern of files", "write a name with no \"=\" or \",\"");
+    if (ud_str_ends(text, "/*")) {
+        text.size -= strlen("/*");
+    } else if (ud_str_contains(ud_str_after_last(text, '/'), ":")) {
+        return false;
+    }
+    return text.size && !ud_str_contains(text, "*");
 }
+
+static bool is_file_pattern(ud_str text)
+{
+    return text.size && !ud_str_any_in(text, "=,");
+}
+
+static bool is_whole_percentage(ud_str text)
+{
+    uint64_t percent = 0;
+    return ud_str_ends(text, "%") &&
+           ud_str_to_u64(&percent, ud_str_slice(text, 0, text.size - 1)) && percent <= 100;
+}
+
+const struct ud_text_format ud_kubelet_tracing_endpoint = {
+    is_grpc_address, "a gRPC address",
+    .help = "write HOST:PORT with no http://, or start it with dns:// or unix://"};
+const struct ud_text_format ud_kubelet_image_pattern = {
+    is_image_pattern, "a pattern of images",
+    .help = "write an image with no tag or digest, or a prefix that ends in /*"};
+const struct ud_text_format ud_kubelet_file_pattern = {
+    is_file_pattern, "a pattern of files", .help = "write a name with no \"=\" or \",\""};
+const struct ud_text_format ud_kubelet_qos_share = {is_whole_percentage, "a whole percentage",
+                                                    .help = "write 0% to 100%"};
