@@ -1,19 +1,15 @@
 /* NodeConfig as a kind of part. */
-#include "systems/al2023/node_config.h"
+#include "systems/al2023/al2023.h"
 #include "tree/read.h"
 
 /* Looks at the text, not at a tree, so that a NodeConfig with a syntax error is still one. */
 static bool has_entry(ud_str text, const char *key, const char *value)
 {
     for (size_t at = 0; (at = ud_str_find_nocase(text, at, key)) != UD_NOT_FOUND;) {
-        size_t before = at;
-        while (before > 0 && ud_is_one_of(text.data[before - 1], " \t\"'")) {
-            before--;
-        }
-        size_t colons = 0;
-        for (at += strlen(key); ud_is_one_of(ud_str_at(text, at), " \t\n\"':"); at++) {
-            colons += text.data[at] == ':';
-        }
+        size_t before = ud_skip_back(text, at, " \t\"'");
+        size_t after = at + strlen(key);
+        at = ud_skip_set(text, after, " \t\n\"':");
+        size_t colons = ud_str_count(ud_str_slice(text, after, at), ':');
         if ((before == 0 || ud_is_one_of(text.data[before - 1], "\n{,")) && colons == 1 &&
             ud_str_starts_nocase(ud_str_from(text, at), value) &&
             !ud_is_alnum(ud_str_at(text, at + strlen(value)))) {

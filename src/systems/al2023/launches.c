@@ -1,6 +1,6 @@
 /* What EKS and Karpenter add on AL2023, from their manuals and Karpenter's source. */
-#include "systems/al2023/al2023.h"
 #include "systems/al2023/nodeadm/nodeadm.h"
+
 #include "tree/placeholder.h"
 #include "tree/read.h"
 #include "tree/record.h"
@@ -47,9 +47,9 @@ static struct ud_node *karpenter_sets(struct ud_arena *arena, const struct ud_do
 static void check_against_class(struct ud_cx *cx, const struct ud_node *ours,
                                 const struct ud_node *class)
 {
-    for (size_t i = 0; ud_node_is(class, UD_MAP) && i < class->count; i++) {
-        const struct ud_node *winner = class->entries[i].value;
-        const struct ud_entry *entry = ud_entry_in_any_case(ours, class->entries[i].key->text.data);
+    UD_EACH_ENTRY (setting, ud_node_if(class, UD_MAP)) {
+        const struct ud_node *winner = setting->value;
+        const struct ud_entry *entry = ud_entry_in_any_case(ours, setting->key->text.data);
         if (!entry || entry->value->kind == UD_NULL || ud_node_equal(entry->value, winner)) {
             continue;
         }
@@ -204,9 +204,8 @@ void ud_check_managed_configs(struct ud_cx *cx, const struct ud_document *docume
     if (document->finished) {
         custom_ami = ud_count_cluster_fields(merged_spec) == UD_WHOLE_CLUSTER;
     }
-    for (size_t i = 0; !custom_ami && i < document->parts.count; i++) {
-        const struct ud_part *part = document->parts.items[i];
-        if (part->kind == &ud_kind_node_config) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (!custom_ami && part->kind == &ud_kind_node_config) {
             report_cluster(cx, ud_map_get(ud_part_map(part), "spec"),
                            "EKS sets spec.cluster too, unless the launch template names an AMI",
                            "remove it; for a custom AMI, give the cluster inputs instead");

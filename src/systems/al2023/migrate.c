@@ -5,23 +5,21 @@
 #include "tree/record.h"
 #include "tree/write.h"
 
-#define DROP_INS "/etc/eks/nodeadm.d"
-
 static void set_field(struct ud_arena *arena, struct ud_node *spec,
                       const struct ud_carried *setting, struct ud_node *value)
 {
     struct ud_node *config = ud_map_below(arena, spec, UD_STR("kubelet.config"));
+    ud_str name = ud_str_of(setting->name);
     if (setting->key.size > 0) {
-        ud_map_set(arena, ud_map_below(arena, config, ud_str_of(setting->name)),
-                   ud_cstr(arena, setting->key), value);
+        ud_map_set(arena, ud_map_below(arena, config, name), ud_cstr(arena, setting->key), value);
         return;
     }
-    const char *dot = strrchr(setting->name, '.');
-    ud_str parent = {setting->name, dot ? (size_t)(dot - setting->name) : 0};
-    ud_map_set(arena, ud_map_below(arena, config, parent), dot ? dot + 1 : setting->name, value);
+    ud_str last = ud_str_after_last(name, '.');
+    ud_str parent = {name.data, name.size - ud_min(last.size + 1, name.size)};
+    ud_map_set(arena, ud_map_below(arena, config, parent), last.data, value);
     /* The kubelet refuses reserved CPUs beside nodeadm's two cgroups. bootstrap.sh left them out.
      */
-    if (strcmp(setting->name, "reservedSystemCPUs") == 0) {
+    if (ud_str_is(name, "reservedSystemCPUs")) {
         ud_record_set(arena, config, UD_REC_TEXT("systemReservedCgroup", ""),
                       UD_REC_TEXT("kubeReservedCgroup", ""));
     }
@@ -112,17 +110,17 @@ static void write_late_flag(struct ud_buf *out, ud_str rest)
 /* One command, since it may stand wherever the old call did. */
 static void write_late_flags(struct ud_buf *out, const struct ud_migration *migration)
 {
-    ud_buf_puts(out, "{ mkdir -p " DROP_INS " && printf '%s\\n' \\\n"
+    ud_buf_puts(out, "{ mkdir -p " UD_DROP_INS " && printf '%s\\n' \\\n"
                      "  'apiVersion: node.eks.aws/v1alpha1' 'kind: NodeConfig' \\\n"
                      "  'spec:' '  kubelet:' '    flags:' \\\n");
-    for (size_t i = 0; i < migration->settings.count; i++) {
-        if (migration->settings.items[i].kind == UD_CARRIED_LATE_FLAG) {
+    UD_EACH_AT (const struct ud_carried *, setting, migration->settings) {
+        if (setting->kind == UD_CARRIED_LATE_FLAG) {
             ud_buf_puts(out, "  \"      - '");
-            write_late_flag(out, migration->settings.items[i].value->text);
+            write_late_flag(out, setting->value->text);
             ud_buf_puts(out, "'\" \\\n");
         }
     }
-    ud_buf_puts(out, "  >" DROP_INS "/50-kubelet-flags.yaml; }");
+    ud_buf_puts(out, "  >" UD_DROP_INS "/50-kubelet-flags.yaml; }");
 }
 
 const struct ud_successor ud_al2023_successor = {.title = "AL2023",

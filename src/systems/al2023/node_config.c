@@ -1,14 +1,12 @@
 /* The rules for a whole NodeConfig part, and those across parts. Fields are in nodeadm/. */
-#include "systems/al2023/node_config.h"
+#include "systems/al2023/nodeadm/nodeadm.h"
 
 #include "finding/suggest.h"
-#include "launchers/launchers.h"
 #include "model/stale.h"
-#include "systems/al2023/nodeadm/nodeadm.h"
+#include "tree/field.h"
 #include "tree/scalar.h"
 
 #define CA_FIELD "certificateAuthority"
-#define DROP_INS "/etc/eks/nodeadm.d"
 
 static const char *const cluster_fields[UD_WHOLE_CLUSTER] = {"name", "apiServerEndpoint", CA_FIELD,
                                                              "cidr"};
@@ -41,33 +39,34 @@ void ud_check_node_config(struct ud_cx *cx, const struct ud_part *part)
     ud_schema_check(cx, &ud_node_config_schema, root, NULL);
 }
 
-/* Some parts of a document that are merged together. */
-struct parts {
-    struct ud_part *const *items;
-    size_t count;
-};
+const struct ud_part *ud_first_node_config(const struct ud_document *document)
+{
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (part->kind == &ud_kind_node_config) {
+            return part;
+        }
+    }
+    return NULL;
+}
 
-/* Whether something that cannot be read yet may set `path`, or a field of it. */
+/* Whether a placeholder may give `path`, or a field of it. */
 static bool may_set(const struct ud_node *node, ud_str path)
 {
-    if (!node) {
-        return true;
-    }
-    ud_str key;
-    const struct ud_entry *entry = NULL;
-    while (ud_str_split(&key, &path, '.') && (entry = ud_map_find(node, key)) != NULL) {
-        node = entry->value;
-        if (node->pending == UD_PENDING_ANY) {
+    for (ud_str key; node && ud_str_split(&key, &path, '.');) {
+        node = ud_map_value(node, key);
+        if (node && node->pending == UD_PENDING_ANY) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_open(struct parts parts, const char *path)
+/* Whether something that cannot be read yet may set `path`. */
+static bool is_open(const struct ud_document *document, const char *path)
 {
-    UD_EACH (const struct ud_part *, part, parts) {
-        if (part->kind == &ud_kind_node_config && may_set(ud_part_map(part), ud_str_of(path))) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        const struct ud_node *map = ud_part_map(part);
+        if (part->kind == &ud_kind_node_config && (!map || may_set(map, ud_str_of(path)))) {
             return true;
         }
     }
@@ -75,12 +74,13 @@ static bool is_open(struct parts parts, const char *path)
 }
 
 /* What the last part that has the cluster's `field` wrote for it, be it empty or mistyped. */
-static const struct ud_entry *written(struct parts parts, const char *field)
+static const struct ud_entry *written(const struct ud_document *document, const char *field)
 {
-    for (size_t i = parts.count; i-- > 0;) {
+    for (size_t i = document->parts.count; i-- > 0;) {
+        const struct ud_part *part = document->parts.items[i];
         const struct ud_entry *entry =
-            ud_map_find(ud_map_path(ud_part_map(parts.items[i]), "spec.cluster"), ud_str_of(field));
-        if (entry && parts.items[i]->kind == &ud_kind_node_config) {
+            ud_map_find(ud_map_path(ud_part_map(part), "spec.cluster"), ud_str_of(field));
+        if (entry && part->kind == &ud_kind_node_config) {
             return entry;
         }
     }
@@ -88,20 +88,16 @@ static const struct ud_entry *written(struct parts parts, const char *field)
 }
 
 /* The merge starts from the first NodeConfig, so only there does an empty CA count as given. */
-static bool starts_with_empty_ca(struct parts parts)
+static bool starts_with_empty_ca(const struct ud_document *document)
 {
-    size_t first = 0;
-    while (parts.items[first]->kind != &ud_kind_node_config) {
-        first++;
-    }
-    const struct ud_entry *ca = written((struct parts){parts.items, first + 1}, CA_FIELD);
-    return ca && ca->value->kind == UD_STRING;
+    const struct ud_node *first = ud_part_map(ud_first_node_config(document));
+    const struct ud_node *ca = ud_map_path(first, "spec.cluster." CA_FIELD);
+    return ca && ca->kind == UD_STRING;
 }
 
 static void check_required(struct ud_cx *cx, const struct ud_document *document,
                            const struct ud_node *spec, ud_severity severity)
 {
-    struct parts parts = {document->parts.items, document->parts.count};
     const struct ud_entry *cluster = ud_map_find(spec, UD_STR("cluster"));
     struct ud_place at = cluster->key->source ? ud_node_place(cluster->key) : document->at;
     struct ud_buf missing = {.arena = cx->arena};
@@ -110,11 +106,11 @@ static void check_required(struct ud_cx *cx, const struct ud_document *document,
         if (ud_map_get(cluster->value, field)) {
             continue;
         }
-        const struct ud_entry *entry = written(parts, field);
+        const struct ud_entry *entry = written(document, field);
         if (entry && !(entry->value->kind & (UD_NULL | UD_STRING))) {
             continue; /* Its type has been reported. */
         }
-        if (entry && !strcmp(field, CA_FIELD) && starts_with_empty_ca(parts)) {
+        if (entry && !strcmp(field, CA_FIELD) && starts_with_empty_ca(document)) {
             ud_warning(cx, ud_node_place(entry->key), UD_CODE("not-a-certificate"),
                        "spec.cluster.%s is empty, and no other part sets it", field);
             ud_help(cx, "write the cluster's CA, as base64");
@@ -150,7 +146,6 @@ size_t ud_count_cluster_fields(const struct ud_node *spec)
 static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
                           const struct ud_node *spec)
 {
-    struct parts parts = {document->parts.items, document->parts.count};
     const struct ud_node *cluster = ud_map_get(spec, "cluster");
     bool begun = ud_count_cluster_fields(spec) > 0;
     /* Cluster inputs mean a custom AMI, for which EKS adds nothing. */
@@ -161,7 +156,7 @@ static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
         check_required(cx, document, spec, UD_WARNING);
     }
     const struct ud_node *outpost = ud_map_get(cluster, "enableOutpost");
-    const struct ud_entry *id = written(parts, "id");
+    const struct ud_entry *id = written(document, "id");
     if (ud_node_is_true(outpost) && !ud_map_get(cluster, "id") &&
         (!id || (id->value->kind & (UD_NULL | UD_STRING)))) {
         ud_error(cx, ud_node_place(outpost), UD_CODE("incomplete-cluster"),
@@ -170,11 +165,11 @@ static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
     }
 }
 
-/* Whether a part for cloud-init has `text` in it. */
-static bool scripts_name(struct parts parts, const char *text)
+/* Whether a part for cloud-init has one of `texts` in it. */
+static bool scripts_name(const struct ud_document *document, const char *texts)
 {
-    UD_EACH (const struct ud_part *, part, parts) {
-        if (part->kind != &ud_kind_node_config && ud_str_contains(part->source->text, text)) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (part->kind != &ud_kind_node_config && ud_str_mentions(part->source->text, texts)) {
             return true;
         }
     }
@@ -182,28 +177,21 @@ static bool scripts_name(struct parts parts, const char *text)
 }
 
 /* Karpenter's NodeConfig and the drop-ins that a script writes are merged after the user data. */
-static enum ud_kubelet_view kubelet_view(const struct ud_document *document, struct parts parts)
+static enum ud_kubelet_view kubelet_view(const struct ud_document *document)
 {
     if (document->fragment) {
         return UD_KUBELET_PARTIAL;
     }
-    if (document->via == &ud_via_karpenter || scripts_name(parts, DROP_INS)) {
+    if (document->via == &ud_via_karpenter || scripts_name(document, UD_DROP_INS)) {
         return UD_KUBELET_AMENDED;
     }
     return UD_KUBELET_FINAL;
 }
 
-/* containerd 2.2 imports conf.d by itself, and nvidia-ctk edits config.toml. */
-static bool is_containerd_final(const struct ud_document *document, struct parts parts)
-{
-    return !document->fragment && !scripts_name(parts, DROP_INS) &&
-           !scripts_name(parts, "/etc/containerd/conf") && !scripts_name(parts, "nvidia-ctk");
-}
-
-static void check_settings(struct ud_cx *cx, const struct ud_document *document, struct parts parts,
+static void check_settings(struct ud_cx *cx, const struct ud_document *document,
                            const struct ud_merged *merged)
 {
-    if (!is_open(parts, "spec.kubelet.config") && !is_open(parts, "spec.kubelet.flags")) {
+    if (!is_open(document, "spec.kubelet.config") && !is_open(document, "spec.kubelet.flags")) {
         const struct ud_node *kubelet = ud_map_path(merged->result.config, "spec.kubelet");
         /* A line break or an open quote in one part reaches the flags of the next. */
         const struct ud_node *words =
@@ -212,22 +200,23 @@ static void check_settings(struct ud_cx *cx, const struct ud_document *document,
         if (ud_node_is(config, UD_MAP) && ud_node_is(document->launcher_kubelet, UD_MAP)) {
             config = ud_merge_over(cx, config, document->launcher_kubelet);
         }
-        ud_check_kubelet_merged(cx, &ud_nodeadm_starter, config, words,
-                                kubelet_view(document, parts));
+        ud_check_kubelet_merged(cx, &ud_nodeadm_starter, config, words, kubelet_view(document));
     }
-    if (merged->containerd && !is_open(parts, "spec.containerd.config")) {
-        ud_check_containerd_merged(cx, merged, is_containerd_final(document, parts));
+    if (merged->containerd && !is_open(document, "spec.containerd.config")) {
+        /* containerd 2.2 imports conf.d by itself, and nvidia-ctk edits config.toml. */
+        bool edited = scripts_name(document, UD_DROP_INS "|/etc/containerd/conf|nvidia-ctk");
+        ud_check_containerd_merged(cx, merged, !document->fragment && !edited);
     }
-    for (size_t i = 0; i < merged->rounded.count; i++) {
-        ud_warning(cx, ud_node_place(merged->rounded.items[i]), UD_CODE("rounded-integer"),
+    UD_EACH (const struct ud_node *, integer, merged->rounded) {
+        ud_warning(cx, ud_node_place(integer), UD_CODE("rounded-integer"),
                    "nodeadm rounds this integer when it merges in another part's settings");
         ud_help(cx, "keep the settings in one part, or write at most 9007199254740992");
     }
 }
 
-static bool is_for_hybrid_node(struct parts parts)
+static bool is_for_hybrid_node(const struct ud_document *document)
 {
-    UD_EACH (const struct ud_part *, part, parts) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
         if (part->kind == &ud_kind_node_config && ud_map_path(ud_part_map(part), "spec.hybrid")) {
             return true;
         }
@@ -247,35 +236,37 @@ static void report_no_node_config(struct ud_cx *cx, const struct ud_document *do
 
 void ud_check_node_configs(struct ud_cx *cx, const struct ud_document *document)
 {
-    struct parts parts = {document->parts.items, document->parts.count};
     /* The other nodeadm has other defaults, and asks EKS for the cluster. */
-    if (document->via != &ud_via_self && is_for_hybrid_node(parts)) {
+    if (document->via != &ud_via_self && is_for_hybrid_node(document)) {
         return;
     }
-    if (document->lone_file && parts.count == 1 && ud_str_is_blank(parts.items[0]->source->text)) {
+    if (document->lone_file && document->parts.count == 1 &&
+        ud_str_is_blank(document->parts.items[0]->source->text)) {
         report_no_node_config(cx, document, UD_WARNING, "this is empty");
     }
     if (document->fragment) {
-        for (size_t i = 0; i < document->parts.count; i++) {
-            struct parts one = {&document->parts.items[i], 1};
-            struct ud_merged merged = ud_merge_parts(cx, one.items, one.count);
-            check_settings(cx, document, one, &merged);
+        UD_EACH_AT (struct ud_part **, part, document->parts) {
+            struct ud_document alone = *document;
+            alone.parts.items = part;
+            alone.parts.count = 1;
+            struct ud_merged merged = ud_merge_parts(cx, &alone);
+            check_settings(cx, &alone, &merged);
         }
         return;
     }
-    struct ud_merged merged = ud_merge_parts(cx, parts.items, parts.count);
+    struct ud_merged merged = ud_merge_parts(cx, document);
     if (!merged.result.config) {
         report_no_node_config(cx, document, UD_ERROR, "no part is a NodeConfig");
         return;
     }
     const struct ud_node *spec = ud_map_get(merged.result.config, "spec");
-    if (!is_open(parts, "spec.cluster")) {
+    if (!is_open(document, "spec.cluster")) {
         check_cluster(cx, document, spec);
     }
     if (document->via == &ud_via_eks_managed) {
         ud_check_managed_configs(cx, document, spec);
     }
-    check_settings(cx, document, parts, &merged);
+    check_settings(cx, document, &merged);
 }
 
 void ud_compare_node_configs(struct ud_cx *cx, const struct ud_document *document)

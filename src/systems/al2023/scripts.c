@@ -27,12 +27,12 @@ static bool asks_about_kubelet(const struct ud_call *call)
         return ud_call_has(call, "[k]ubelet|:10248|:10250");
     }
     if (ud_call_is_test(call)) {
-        return ud_call_mentions(call, "/var/lib/kubelet/pki/") ||
-               ud_call_mentions(call, "/var/lib/kubelet/device-plugins/kubelet.sock");
+        return ud_call_mentions(call, "/var/lib/kubelet/pki/|"
+                                      "/var/lib/kubelet/device-plugins/kubelet.sock");
     }
     if (ud_str_in(call->name, "curl|wget|nc")) {
-        bool local = ud_call_mentions(call, "localhost") || ud_call_mentions(call, "127.0.0.1");
-        return local && (ud_call_mentions(call, "10248") || ud_call_mentions(call, "10250"));
+        return ud_call_mentions(call, "localhost|127.0.0.1") &&
+               ud_call_mentions(call, "10248|10250");
     }
     return ud_str_is(call->name, "kubectl") && ud_call_has(call, "get|wait") &&
            (ud_call_has(call, "node|nodes|no") || ud_call_mentions(call, "node/"));
@@ -73,8 +73,8 @@ static void check_call(struct ud_cx *cx, const struct ud_call *call)
 static void check_late_starts(struct ud_cx *cx, const struct ud_acts *acts, const char *late)
 {
     struct ud_acts starts = ud_starts_that_wait_for(cx->arena, acts, late);
-    for (size_t i = 0; i < starts.list.count; i++) {
-        ud_warning(cx, starts.list.items[i].at, UD_CODE("waits-for-kubelet"),
+    UD_EACH_AT (const struct ud_act *, start, starts.list) {
+        ud_warning(cx, start->at, UD_CODE("waits-for-kubelet"),
                    "this waits for a unit that starts only after every script has ended");
         ud_help(cx, "add --no-block");
     }
@@ -91,7 +91,7 @@ static bool loops_over(const struct ud_call *call, const char *units)
         return false;
     }
     ud_str head = ud_first_line(ud_str_from(call->source->text, block->outer->text.start));
-    head = ud_str_slice(head, 0, ud_str_find_char(head, 0, ';'));
+    head = ud_str_before(head, ';');
     for (ud_str word; ud_str_split(&word, &head, ' ');) {
         if (ud_str_in(ud_unit_name(word), units)) {
             return true;
@@ -105,9 +105,9 @@ static void check_early_kubelet(struct ud_cx *cx, const struct ud_acts *acts)
     struct ud_table pulling =
         ud_units_tied_to(cx->arena, acts, "Requires|Wants|BindsTo", "kubelet");
     const struct ud_script *asked = NULL;
-    for (size_t i = 0; i < acts->list.count; i++) {
-        const struct ud_call *call = acts->list.items[i].call;
-        if (acts->list.items[i].kind != UD_ACT_RUNS || call->background) {
+    UD_EACH_AT (const struct ud_act *, act, acts->list) {
+        const struct ud_call *call = act->call;
+        if (act->kind != UD_ACT_RUNS || call->background) {
             continue;
         }
         if (runs_nodeadm(call) || ud_calls_bootstrap(call)) {
@@ -150,7 +150,7 @@ static void check_lost_edits(struct ud_cx *cx, const struct ud_acts *acts)
         {"/var/lib/kubelet/kubeconfig",
          "spec.kubelet.flags, with --kubeconfig and a file of your own"},
     };
-    const struct ud_act *drop_in = ud_find_write(acts, 0, "/etc/eks/nodeadm.d/");
+    const struct ud_act *drop_in = ud_find_write(acts, 0, UD_DROP_INS "/");
     for (size_t row = 0; row < UD_COUNT(files) && drop_in; row++) {
         const struct ud_act *edit = ud_find_write(acts, 0, files[row].path);
         if (edit) {
@@ -189,22 +189,11 @@ static void check_too_late(struct ud_cx *cx, const struct ud_acts *acts)
     }
 }
 
-/* A script alone is also taken for this target when nothing says what it is for. */
-static bool is_surely_for_al2023(const struct ud_document *document)
-{
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (document->parts.items[i]->kind == &ud_kind_node_config) {
-            return true;
-        }
-    }
-    return !document->guessed;
-}
-
 /* No script for an EKS image does this, and after it the kubelet may well be running. */
 static bool sets_up_another_node(const struct ud_acts *acts)
 {
-    for (size_t i = 0; i < acts->list.count; i++) {
-        const struct ud_call *call = acts->list.items[i].call;
+    UD_EACH_AT (const struct ud_act *, act, acts->list) {
+        const struct ud_call *call = act->call;
         if (call && (ud_str_in(call->name, "apt|apt-get|snap|zypper|kubeadm|k0s|k3s|microk8s") ||
                      ud_call_mentions(call, "k3s|rke2") ||
                      (ud_str_is(call->name, "nodeadm") && ud_call_has(call, "install")))) {
@@ -217,14 +206,15 @@ static bool sets_up_another_node(const struct ud_acts *acts)
 void ud_al2023_check_scripts(struct ud_cx *cx, const struct ud_document *document)
 {
     struct ud_deeds deeds = ud_check_deeds(cx, document);
-    bool sure = is_surely_for_al2023(document);
+    /* A script alone is also taken for this target when nothing says what it is for. */
+    bool sure = !document->guessed || ud_first_node_config(document);
     if (!sure && sets_up_another_node(&deeds.acts)) {
         ud_check_late_starts_of_stock(cx, &deeds.acts);
         return;
     }
-    for (size_t i = 0; i < deeds.acts.list.count; i++) {
-        if (deeds.acts.list.items[i].kind == UD_ACT_RUNS) {
-            check_call(cx, deeds.acts.list.items[i].call);
+    UD_EACH_AT (const struct ud_act *, act, deeds.acts.list) {
+        if (act->kind == UD_ACT_RUNS) {
+            check_call(cx, act->call);
         }
     }
     check_late_starts(cx, &deeds.acts, sure ? LATE_UNITS LATE_TARGETS : LATE_UNITS);

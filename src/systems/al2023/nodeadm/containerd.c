@@ -18,8 +18,7 @@ static struct ud_tree *read_toml(struct ud_cx *cx, struct ud_source *source, boo
 
 struct ud_node *ud_containerd_table(struct ud_cx *cx, const struct ud_node *config)
 {
-    return ud_tree_root(
-        read_toml(ud_quiet(cx), ud_node_source(cx->arena, config), config->pending));
+    return ud_tree_root(read_toml(cx, ud_node_source(cx->arena, config), config->pending));
 }
 
 /* A placeholder outside a string is no TOML yet, and the reader stops on its line. */
@@ -44,8 +43,7 @@ void ud_rule_containerd_config(const struct ud_visit *visit)
     if (config->pending && stops_at_placeholder(cx->arena, config->text)) {
         return;
     }
-    const struct ud_node *table =
-        ud_tree_root(read_toml(cx, ud_node_source(cx->arena, config), config->pending));
+    const struct ud_node *table = ud_containerd_table(cx, config);
     if (table) {
         ud_schema_check(cx, &schema, table, NULL);
     }
@@ -77,8 +75,8 @@ static void check_moved_settings(struct ud_cx *cx, const struct ud_node *plugins
         selector = "other plugins here select version 3";
         help = "move it under \"" UD_CRI_IMAGES "\" or \"" UD_CRI_RUNTIME "\"";
     }
-    for (size_t i = 0; ud_node_is(old, UD_MAP) && i < old->count; i++) {
-        const struct ud_node *key = old->entries[i].key;
+    UD_EACH_ENTRY (setting, ud_node_if(old, UD_MAP)) {
+        const struct ud_node *key = setting->key;
         if (!key->pending && !ud_str_in(key->text, UD_CRI_SERVER_SETTINGS)) {
             ud_warning(cx, ud_node_place(key), UD_CODE("containerd-version"),
                        "\"%s\" is a version 2 setting, and %s", ud_key_show(cx, key), selector);
@@ -95,7 +93,7 @@ void ud_check_containerd_merged(struct ud_cx *cx, const struct ud_merged *merged
     struct ud_containerd_base base = {"nodeadm", 2, "runc|nvidia", "", final};
     /* nodeadm searches the text, and a single part's still has its comments. */
     ud_str text = ud_map_path(spec, "containerd.config")->text;
-    if (ud_str_contains(text, UD_CRI_IMAGES) || ud_str_contains(text, UD_CRI_RUNTIME)) {
+    if (ud_str_mentions(text, UD_CRI_IMAGES "|" UD_CRI_RUNTIME)) {
         base.version = 3;
         check_moved_settings(cx, ud_map_get(table, "plugins"));
     }

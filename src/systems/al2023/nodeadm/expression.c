@@ -61,10 +61,9 @@ static struct value constant(int64_t number)
 
 static char peek(struct parser *p)
 {
-    p->at = ud_skip_set(p->text, p->at, " \t\r\n");
+    p->at = ud_skip_set(p->text, p->at, UD_SPACES);
     while (ud_str_starts(ud_str_from(p->text, p->at), "//")) {
-        size_t line_end = ud_min(ud_str_find_char(p->text, p->at, '\n'), p->text.size);
-        p->at = ud_skip_set(p->text, line_end, " \t\r\n");
+        p->at = ud_skip_set(p->text, ud_line_end(p->text, p->at), UD_SPACES);
     }
     /* The text of a pending expression is cut at its first placeholder. */
     p->stopped |= p->node->pending && p->at >= p->text.size;
@@ -103,7 +102,7 @@ static void expect(struct parser *p, const char *token)
 static ud_str take_name(struct parser *p)
 {
     size_t start = p->at;
-    p->at = ud_skip_set(p->text, start, UD_ALPHANUMERICS "_");
+    p->at = ud_skip_set(p->text, start, UD_NAME_LETTERS);
     return ud_str_slice(p->text, start, p->at);
 }
 
@@ -173,7 +172,7 @@ static struct value parse_string(struct parser *p, bool raw)
 
 static struct value parse_call(struct parser *p, ud_str name, size_t start)
 {
-    static const struct {
+    static const struct function {
         const char *names;
         enum type type;
         size_t arguments;
@@ -186,16 +185,15 @@ static struct value parse_call(struct parser *p, ud_str name, size_t start)
         {"string", STRING, 1},
         {"dyn|bytes|type|duration|timestamp", DYNAMIC, 1},
     };
-    for (size_t i = 0; i < UD_COUNT(functions); i++) {
-        if (ud_str_in(name, functions[i].names)) {
-            if (parse_items(p, ")") == functions[i].arguments) {
-                return of_type(functions[i].type);
-            }
-            return fail(p, start, "gives a function the wrong arguments", OPERATOR_HELP);
-        }
+    const struct function *function = UD_ROW_NAMED(functions, names, name);
+    if (!function) {
+        return fail(p, start, "calls a function that CEL lacks",
+                    "there is no min or max: write A < B ? A : B");
     }
-    return fail(p, start, "calls a function that CEL lacks",
-                "there is no min or max: write A < B ? A : B");
+    if (parse_items(p, ")") != function->arguments) {
+        return fail(p, start, "gives a function the wrong arguments", OPERATOR_HELP);
+    }
+    return of_type(function->type);
 }
 
 static void warn_of_newer_variable(struct parser *p, size_t at)

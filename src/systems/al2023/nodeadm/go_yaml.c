@@ -21,17 +21,14 @@ static void refuse(struct ud_cx *cx, struct ud_place at, const char *what, const
 void ud_check_go_directive(struct ud_cx *cx, struct ud_source *source)
 {
     ud_str rest = source->text;
-    if (ud_str_starts(rest, UD_BOM)) {
-        rest = ud_str_from(rest, strlen(UD_BOM));
-    }
+    ud_str_take(&rest, UD_BOM);
     for (ud_str line; ud_str_next_line(&line, &rest);) {
         if (!ud_str_is_blank(line) && !ud_is_one_of(ud_str_trim(line).data[0], "#%")) {
             return;
         }
-        if (ud_str_starts(line, "%YAML") &&
-            !ud_str_starts(ud_str_trim(ud_str_from(line, strlen("%YAML"))), "1.1")) {
-            refuse(cx, ud_at(source, (size_t)(line.data - source->text.data)),
-                   "any version of YAML but 1.1", "remove this line");
+        size_t start = (size_t)(line.data - source->text.data);
+        if (ud_str_take(&line, "%YAML") && !ud_str_starts(ud_str_trim(line), "1.1")) {
+            refuse(cx, ud_at(source, start), "any version of YAML but 1.1", "remove this line");
         }
     }
 }
@@ -49,34 +46,27 @@ static void check_escapes(struct ud_cx *cx, const struct ud_node *node)
 
 static struct ud_node *with_text(struct ud_arena *arena, const struct ud_node *node, ud_str text)
 {
-    struct ud_node *copy = ud_node_copy(arena, node);
-    copy->kind = UD_STRING;
-    copy->text = ud_str_copy(arena, text);
+    struct ud_node *copy = ud_text_in_place_of(arena, node, text);
     copy->tag = NULL;
     return copy;
 }
 
 static bool fits_tag(const struct ud_node *node, ud_str name)
 {
-    static const struct {
+    static const struct tag {
         const char *name;
         unsigned kinds;
     } tags[] = {{"int", UD_INT}, {"float", UD_NUMBER}, {"bool", UD_BOOL}, {"null", UD_NULL}};
-    for (size_t i = 0; i < UD_COUNT(tags); i++) {
-        if (ud_str_is(name, tags[i].name)) {
-            return node->pending || (node->kind & tags[i].kinds);
-        }
-    }
-    return true;
+    const struct tag *tag = UD_ROW_NAMED(tags, name, name);
+    return !tag || node->pending || (node->kind & tag->kinds);
 }
 
 static struct ud_node *apply_tag(struct ud_cx *cx, struct ud_node *node)
 {
-    ud_str tag = ud_str_of(node->tag);
-    ud_str name = ud_str_from(tag, strlen(YAML_TAG));
+    ud_str name = ud_str_of(node->tag);
     ud_str bytes;
-    if (!ud_str_starts(tag, YAML_TAG)) {
-        if (!ud_str_is(tag, "!")) {
+    if (!ud_str_take(&name, YAML_TAG)) {
+        if (!ud_str_is(name, "!")) {
             ud_warning(cx, ud_node_place(node), UD_CODE("ignored-tag"),
                        "nodeadm drops the tag before this value, and takes the value as it stands");
             ud_help(cx, "remove the tag; to fill something in, write a placeholder: <ud:NAME>");

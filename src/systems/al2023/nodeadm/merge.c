@@ -3,6 +3,7 @@
 #include "systems/al2023/nodeadm/nodeadm.h"
 
 #include "base/base64.h"
+#include "tree/field.h"
 #include "tree/scalar.h"
 #include "tree/toml/toml.h"
 
@@ -25,8 +26,7 @@ struct slot {
 
 static struct ud_node *held(const struct slot *slot)
 {
-    const struct ud_entry *entry = ud_map_find(slot->map, slot->key->text);
-    return entry ? entry->value : NULL;
+    return ud_map_value(slot->map, slot->key->text);
 }
 
 static void write_path(struct ud_buf *out, const struct slot *slot)
@@ -72,8 +72,8 @@ static struct ud_node *own_copy(struct merger *m, struct ud_node *node)
         return node;
     }
     struct ud_node *copy = ud_node_copy(m->cx->arena, node);
-    for (size_t i = 0; i < copy->count; i++) {
-        copy->entries[i].value = own_copy(m, copy->entries[i].value);
+    UD_EACH_ENTRY (entry, copy) {
+        entry->value = own_copy(m, entry->value);
     }
     return copy;
 }
@@ -100,9 +100,8 @@ static void merge_deep(struct merger *m, const struct slot *slot, struct ud_node
     if (ud_node_is(into, UD_MAP) && from->pending == UD_PENDING_ANY) {
         merge_pending_map(m, into, from);
     } else if (ud_node_is(into, UD_MAP) && from->kind == UD_MAP) {
-        for (size_t i = 0; i < from->count; i++) {
-            struct slot inner = {into, from->entries[i].key, slot};
-            merge_deep(m, &inner, from->entries[i].value);
+        UD_EACH_ENTRY (entry, from) {
+            merge_deep(m, &(struct slot){into, entry->key, slot}, entry->value);
         }
     } else {
         replace(m, slot, own_copy(m, from));
@@ -113,8 +112,8 @@ static void merge_document(struct merger *m, const struct slot *slot, struct ud_
 {
     struct ud_node *into = held(slot);
     bool noted = !into;
-    for (size_t i = 0; i < m->reencoded.count; i++) {
-        noted |= m->reencoded.items[i] == into;
+    UD_EACH (const struct ud_node *, document, m->reencoded) {
+        noted |= document == into;
     }
     if (!noted && from->count) {
         UD_PUSH(m->cx->arena, m->reencoded, into);
@@ -133,29 +132,20 @@ static struct ud_node *decoded(struct merger *m, struct ud_node *node, unsigned 
     return node->pending || (node->kind & (kinds | UD_NULL)) ? node : NULL;
 }
 
-static void merge_list(struct merger *m, const struct slot *slot, const struct ud_field *row,
-                       struct ud_node *from)
+/* Returns `list`. */
+static struct ud_node *add_items(struct merger *m, struct ud_node *list, const struct ud_field *row,
+                                 struct ud_node *from)
 {
-    bool append = ud_str_is(ud_str_of(row->argument), UD_NODEADM_APPEND);
-    if (from->pending && append) {
-        ud_list_add(m->cx->arena, collection(m, slot, from, UD_LIST), from);
-        return;
-    }
     if (from->pending) {
-        replace(m, slot, from);
-        return;
+        ud_list_add(m->cx->arena, list, from);
     }
-    struct ud_node *list =
-        append ? collection(m, slot, from, UD_LIST) : in_place_of(m, from, UD_LIST, UD_STR(""));
-    for (size_t i = 0; i < from->count; i++) {
-        struct ud_node *item = decoded(m, from->entries[i].value, row->fields->kinds);
+    UD_EACH_VALUE (written, from) {
+        struct ud_node *item = decoded(m, written, row->fields->kinds);
         if (item) {
             ud_list_add(m->cx->arena, list, item);
         }
     }
-    if (!append) {
-        replace(m, slot, list);
-    }
+    return list;
 }
 
 /* A Go map: each of its entries wins, whatever it holds. `row` describes them. */
@@ -166,9 +156,9 @@ static void merge_by_key(struct merger *m, const struct slot *slot, const struct
     if (from->pending) {
         merge_pending_map(m, into, from);
     }
-    for (size_t i = 0; i < from->count; i++) {
-        struct slot inner = {into, from->entries[i].key, slot};
-        struct ud_node *value = decoded(m, from->entries[i].value, row->kinds);
+    UD_EACH_ENTRY (entry, from) {
+        struct slot inner = {into, entry->key, slot};
+        struct ud_node *value = decoded(m, entry->value, row->kinds);
         if (value && row->kinds == UD_MAP && value->kind != UD_NULL) {
             merge_by_key(m, &inner, row->fields, value);
         } else if (value) {
@@ -236,8 +226,10 @@ static void merge_struct(struct merger *m, struct ud_node *into, const struct sl
             merge_document(m, &slot, value);
         } else if (row->kinds == UD_MAP) {
             merge_by_key(m, &slot, row->fields, value);
-        } else if (row->kinds == UD_LIST) {
-            merge_list(m, &slot, row, value);
+        } else if (ud_str_is(ud_str_of(row->argument), UD_NODEADM_APPEND)) {
+            add_items(m, collection(m, &slot, value, UD_LIST), row, value);
+        } else if (value->kind == UD_LIST) {
+            replace(m, &slot, add_items(m, in_place_of(m, value, UD_LIST, UD_STR("")), row, value));
         } else {
             merge_scalar(m, &slot, row, value);
         }
@@ -292,8 +284,8 @@ static const char *through_double(struct ud_arena *arena, uint64_t number)
 static void round_integers(struct merger *m, struct ud_node *node)
 {
     struct ud_arena *arena = m->cx->arena;
-    for (size_t i = 0; i < node->count; i++) {
-        struct ud_node *value = node->entries[i].value;
+    UD_EACH_ENTRY (entry, node) {
+        struct ud_node *value = entry->value;
         struct ud_integer integer;
         round_integers(m, value);
         if (!ud_node_integer(&integer, value) || integer.magnitude <= UINT64_C(1) << 53) {
@@ -303,7 +295,7 @@ static void round_integers(struct merger *m, struct ud_node *node)
         if (strcmp(digits, ud_format(arena, "%" PRIu64, integer.magnitude)) != 0) {
             ud_str text =
                 ud_str_of(ud_format(arena, "%s%s", ud_text_if(integer.negative, "-"), digits));
-            node->entries[i].value = in_place_of(m, value, ud_scalar_kind(text, UD_GO), text);
+            entry->value = in_place_of(m, value, ud_scalar_kind(text, UD_GO), text);
             UD_PUSH(arena, m->merged.rounded, value);
         }
     }
@@ -315,8 +307,8 @@ static void merge_tables(struct merger *m)
     struct ud_arena *arena = m->cx->arena;
     struct slot slot = {ud_map_new(arena), ud_string_new(arena, UD_STR("spec.containerd.config")),
                         NULL};
-    for (size_t i = 0; i < m->tomls.count; i++) {
-        struct ud_node *table = ud_containerd_table(m->cx, m->tomls.items[i]);
+    UD_EACH (const struct ud_node *, config, m->tomls) {
+        struct ud_node *table = ud_containerd_table(ud_quiet(m->cx), config);
         if (!table) {
             return;
         }
@@ -346,32 +338,26 @@ static void rewrite_toml(struct merger *m, struct ud_entry *entry)
     entry->value->pending = (uint8_t)pending;
 }
 
-struct ud_merged ud_merge_parts(struct ud_cx *cx, struct ud_part *const *parts, size_t count)
+struct ud_merged ud_merge_parts(struct ud_cx *cx, const struct ud_document *document)
 {
     struct ud_cx *quiet = ud_quiet(cx);
     struct merger m = {.cx = quiet};
-    const struct ud_field *rows = ud_node_config_schema.fields;
-    struct ud_node *config = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (parts[i]->kind != &ud_kind_node_config) {
-            continue;
-        }
-        struct ud_node *root = ud_part_map(parts[i]);
-        if (!config) {
-            config = ud_map_new(cx->arena);
-        }
-        if (root && parts[i]->tree->syntax == UD_YAML) {
-            root = ud_as_go_json(m.cx, root);
-        }
-        if (root) {
-            merge_struct(&m, config, NULL, rows, root);
-        }
-    }
-    if (!config) {
+    if (!ud_first_node_config(document)) {
         return m.merged;
     }
-    for (size_t i = 0; i < m.reencoded.count; i++) {
-        round_integers(&m, m.reencoded.items[i]);
+    struct ud_node *config = ud_map_new(cx->arena);
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        struct ud_node *root = ud_part_map(part);
+        if (!root || part->kind != &ud_kind_node_config) {
+            continue;
+        }
+        if (part->tree->syntax == UD_YAML) {
+            root = ud_as_go_json(m.cx, root);
+        }
+        merge_struct(&m, config, NULL, ud_node_config_fields, root);
+    }
+    UD_EACH (struct ud_node *, reencoded, m.reencoded) {
+        round_integers(&m, reencoded);
     }
     if (m.tomls.count > 0) {
         merge_tables(&m);
@@ -379,7 +365,7 @@ struct ud_merged ud_merge_parts(struct ud_cx *cx, struct ud_part *const *parts, 
     if (m.tomls.count > 1) {
         rewrite_toml(&m, ud_map_find(ud_map_path(config, "spec.containerd"), UD_STR("config")));
     }
-    m.merged.result.config = dumped(cx->arena, rows, config);
+    m.merged.result.config = dumped(cx->arena, ud_node_config_fields, config);
     return m.merged;
 }
 
@@ -395,8 +381,10 @@ struct ud_node *ud_merge_over(struct ud_cx *cx, const struct ud_node *earlier,
 
 static struct ud_merged_config merge_all(struct ud_cx *cx, const struct ud_document *document)
 {
-    size_t count = document->unsplit ? 0 : document->parts.count;
-    return ud_merge_parts(cx, document->parts.items, count).result;
+    if (document->unsplit) {
+        return (struct ud_merged_config){0};
+    }
+    return ud_merge_parts(cx, document).result;
 }
 
 const struct ud_merge ud_node_config_merge = {

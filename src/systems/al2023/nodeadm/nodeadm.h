@@ -1,9 +1,9 @@
-/* What the files behind systems/al2023/node_config.h share. */
+/* What the files that read and merge NodeConfig as nodeadm does share. */
 #ifndef UD_SYSTEMS_AL2023_NODEADM_NODEADM_H
 #define UD_SYSTEMS_AL2023_NODEADM_NODEADM_H
 
 #include "kubelet/kubelet.h"
-#include "systems/al2023/node_config.h"
+#include "systems/al2023/al2023.h"
 
 /* The `argument` of a row that nodeadm does not merge as it merges others of its kind. */
 #define UD_NODEADM_APPEND "append"
@@ -12,8 +12,8 @@
 #define UD_NODEADM_DEEP "deep"
 #define UD_NODEADM_TOML "toml"
 
-/* It drives the merge as well as the checks. */
 extern const struct ud_field ud_node_config_schema;
+/* They drive the merge as well as the checks. */
 extern const struct ud_field ud_node_config_fields[];
 extern const struct ud_kubelet_starter ud_nodeadm_starter;
 
@@ -37,7 +37,7 @@ void ud_rule_rlimit(const struct ud_visit *visit);
 void ud_rule_containerd_config(const struct ud_visit *visit);
 void ud_rule_max_pods_expression(const struct ud_visit *visit);
 
-/* The table in a containerd.config; NULL, without a finding, if the text is not TOML (yet). */
+/* The table in a containerd.config; NULL if the text is not TOML (yet). */
 struct ud_node *ud_containerd_table(struct ud_cx *cx, const struct ud_node *config);
 
 /* A merge, with what the rules across parts need to know of how it went. */
@@ -49,7 +49,7 @@ struct ud_merged {
     UD_VEC(const struct ud_node *) rounded;
 };
 
-struct ud_merged ud_merge_parts(struct ud_cx *cx, struct ud_part *const *parts, size_t count);
+struct ud_merged ud_merge_parts(struct ud_cx *cx, const struct ud_document *document);
 /* Two maps, merged as those of kubelet.config are. Neither is changed. */
 struct ud_node *ud_merge_over(struct ud_cx *cx, const struct ud_node *earlier,
                               const struct ud_node *later);

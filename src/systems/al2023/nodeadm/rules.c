@@ -2,7 +2,6 @@
 #include "systems/al2023/nodeadm/nodeadm.h"
 
 #include "finding/suggest.h"
-#include "model/cluster.h"
 #include "schema/formats.h"
 #include "tree/field.h"
 #include "tree/placeholder.h"
@@ -64,8 +63,7 @@ void ud_rule_environment(const struct ud_visit *visit)
 {
     struct ud_cx *cx = visit->cx;
     UD_EACH_VALUE (service, visit->node) {
-        for (size_t k = 0; service->kind == UD_MAP && k < service->count; k++) {
-            const struct ud_entry *variable = &service->entries[k];
+        UD_EACH_ENTRY (variable, ud_node_if(service, UD_MAP)) {
             if (holds_password(variable)) {
                 ud_warning(cx, ud_unshown_place(cx->arena, variable->value),
                            UD_CODE("logged-password"),
@@ -105,7 +103,7 @@ void ud_rule_service_name(const struct ud_visit *visit)
 void ud_rule_variable_name(const struct ud_visit *visit)
 {
     ud_str name = visit->key->text;
-    if (!ud_is_made_of(name, UD_ALPHANUMERICS "_", SIZE_MAX) || ud_is_digit(name.data[0])) {
+    if (!ud_is_made_of(name, UD_NAME_LETTERS, SIZE_MAX) || ud_is_digit(name.data[0])) {
         ud_warning(visit->cx, ud_node_place(visit->key), UD_CODE("ignored-setting"),
                    "systemd takes no variable named \"%s\"", ud_key_show(visit->cx, visit->key));
         ud_help(visit->cx, "write letters, digits and \"_\", and start with a letter");
@@ -130,8 +128,7 @@ static bool is_absolute(ud_str text)
 /* ADDRESS[:PORT][%INTERFACE][#NAME], as resolved.conf has it. */
 static bool is_nameserver(ud_str text)
 {
-    text = ud_str_slice(text, 0, ud_str_find_char(text, 0, '#'));
-    text = ud_str_slice(text, 0, ud_str_find_char(text, 0, '%'));
+    text = ud_str_slice(text, 0, ud_skip_until(text, 0, "#%"));
     struct ud_url url;
     if (ud_parse_ip(NULL, text)) {
         return true;
@@ -142,7 +139,7 @@ static bool is_nameserver(ud_str text)
 
 static bool is_search_domain(ud_str text)
 {
-    text = ud_str_from(text, ud_str_starts(text, "~"));
+    ud_str_take(&text, "~");
     struct ud_url url;
     return ud_str_is(text, "*") ||
            (ud_parse_url(&url, text) && url.host.size == text.size && !ud_str_contains(text, ".."));

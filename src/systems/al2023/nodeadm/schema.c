@@ -65,18 +65,16 @@ const struct ud_policy ud_runtime_spec_policy = {
 static bool explain_gate(const struct ud_visit *visit)
 {
     struct ud_cx *cx = visit->cx;
-    const struct ud_field *row =
-        ud_schema_row_at(ud_node_config_fields, UD_STR("spec.featureGates"))->fields;
-    while (row->key && !ud_str_is(visit->key->text, row->key)) {
-        row++;
-    }
-    if (row->key) {
+    const struct ud_field *gates =
+        ud_schema_row_at(ud_node_config_fields, UD_STR("spec.featureGates"));
+    bool is_nodeadms = ud_schema_row_at(gates->fields, visit->key->text) != NULL;
+    if (is_nodeadms) {
         ud_error(cx, ud_node_place(visit->key), UD_CODE("unknown-field"),
                  "\"%s\" is a gate of nodeadm, and the kubelet refuses it",
                  ud_key_show(cx, visit->key));
         ud_help(cx, "move it to spec.featureGates");
     }
-    return row->key != NULL;
+    return is_nodeadms;
 }
 
 static const struct ud_kubelet_default defaults[] = {
