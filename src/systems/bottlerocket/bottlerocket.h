@@ -13,9 +13,10 @@ enum {
 extern const struct ud_part_kind ud_kind_toml;
 extern const struct ud_successor ud_bottlerocket_successor;
 extern const struct ud_launch ud_bottlerocket_launches[];
+extern const struct ud_field ud_bottlerocket_settings[];
 
-/* The target's `compare_cluster`. */
-void ud_bottlerocket_compare_cluster(struct ud_cx *cx, const struct ud_document *document);
+/* The key of settings.kubernetes whose row names this field of the kubelet's config, or NULL. */
+const char *ud_bottlerocket_setting_of(const char *field);
 /* One part's map, against the table of settings. */
 void ud_bottlerocket_check_settings(struct ud_cx *cx, struct ud_part *part);
 /* What settings.kubernetes, of one part or of the merge, makes of the kubelet's config. */
@@ -27,5 +28,21 @@ void ud_bottlerocket_check_karpenter_modes(struct ud_cx *cx, const struct ud_nod
 /* Merges the parsed parts in order, changing none, and reports their conflicts. A table that a
  * value may yet replace or add to is that value's pending node. */
 struct ud_node *ud_bottlerocket_merge(struct ud_cx *cx, const struct ud_document *document);
+
+/* The rules that the table of settings names. Each is as strict as Bottlerocket's type. */
+void ud_bottlerocket_cluster_certificate(const struct ud_visit *visit);
+void ud_bottlerocket_cluster_name(const struct ud_visit *visit);
+void ud_bottlerocket_api_server(const struct ud_visit *visit);
+void ud_bottlerocket_hosts_entry(const struct ud_visit *visit);
+void ud_bottlerocket_label(const struct ud_visit *visit);
+void ud_bottlerocket_taint(const struct ud_visit *visit);
+/* For the table that a key with dots and no quotes has made. */
+void ud_bottlerocket_dotted_key(const struct ud_visit *visit);
+
+void ud_bottlerocket_identifier_key(const struct ud_visit *visit);
+/* Takes the keys as its argument, "a|b|c". */
+void ud_bottlerocket_listed_key(const struct ud_visit *visit);
+void ud_bottlerocket_module_key(const struct ud_visit *visit);
+void ud_bottlerocket_sysctl_key(const struct ud_visit *visit);
 
 #endif

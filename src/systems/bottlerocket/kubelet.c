@@ -2,8 +2,6 @@
  * config and flags. Whether the kubelet starts with them is for its own rules to say. */
 #include "systems/bottlerocket/bottlerocket.h"
 
-#include "schema/formats.h"
-#include "systems/bottlerocket/rules.h"
 #include "tree/scalar.h"
 
 static const struct ud_field *kubernetes_row(void)
@@ -11,7 +9,7 @@ static const struct ud_field *kubernetes_row(void)
     return ud_schema_row_at(ud_bottlerocket_settings, UD_STR("settings.kubernetes"));
 }
 
-static const char *setting_of(const char *field)
+const char *ud_bottlerocket_setting_of(const char *field)
 {
     for (const struct ud_field *row = kubernetes_row()->fields; row->key; row++) {
         if (ud_str_is(ud_str_of(row->argument), field)) {
@@ -28,7 +26,7 @@ static const struct ud_kubelet_starter starter = {
     .config_name = "settings.kubernetes",
     .no_shell_help = "no shell reads user data here; set the label with apiclient in a bootstrap "
                      "container",
-    .name_of = setting_of,
+    .name_of = ud_bottlerocket_setting_of,
 };
 
 void ud_bottlerocket_label(const struct ud_visit *visit)
@@ -36,55 +34,43 @@ void ud_bottlerocket_label(const struct ud_visit *visit)
     ud_check_node_label(visit->cx, &starter, visit->key, visit->node);
 }
 
-static struct ud_node *piece_of(struct ud_arena *arena, const struct ud_node *node, ud_str text)
-{
-    struct ud_node *piece = ud_node_copy(arena, node);
-    piece->text = ud_str_copy(arena, text);
-    return piece;
-}
-
 void ud_bottlerocket_taint(const struct ud_visit *visit)
 {
     struct ud_cx *cx = visit->cx;
     const struct ud_node *key = visit->key ? visit->key : visit->parent->key;
-    ud_str effect = visit->node->text;
-    ud_str value;
-    ud_str_split(&value, &effect, ':');
-    if (!effect.data && !visit->node->pending) {
+    ud_str text = visit->node->text;
+    if (!ud_str_contains(text, ":") && !visit->node->pending) {
         ud_report_format(visit, UD_ERROR, "a taint");
         ud_help(cx, "write \"VALUE:EFFECT\" or \":EFFECT\", such as \":NoSchedule\"");
         return;
     }
-    ud_check_node_taint(cx, &starter, key, piece_of(cx->arena, visit->node, value),
-                        piece_of(cx->arena, visit->node, ud_str_from(effect, 0)));
+    ud_check_node_taint(cx, &starter, key,
+                        ud_text_in_place_of(cx->arena, visit->node, ud_str_before(text, ':')),
+                        ud_text_in_place_of(cx->arena, visit->node, ud_str_after(text, ':')));
 }
 
 /* A value that Bottlerocket refuses has been reported, and never reaches the kubelet. */
 static bool is_accepted(struct ud_cx *cx, const struct ud_entry *setting)
 {
     static const struct ud_policy policy = {.reader = "Bottlerocket", .complete = true};
-    struct ud_findings counts;
-    struct ud_cx quiet = ud_cx_quiet(cx, &counts);
+    struct ud_cx *quiet = ud_quiet(cx);
     struct ud_field row = *kubernetes_row();
     struct ud_node *alone = ud_map_new(cx->arena);
     row.policy = &policy;
     ud_map_put_entry(cx->arena, alone, *setting);
-    ud_schema_check(&quiet, &row, alone, NULL);
-    return counts.errors == 0;
+    ud_schema_check(quiet, &row, alone, NULL);
+    return quiet->findings->errors == 0;
 }
 
 /* The entries of a refused table that are each fine; NULL for any other value. */
 static struct ud_node *accepted_entries(struct ud_cx *cx, const struct ud_entry *setting)
 {
-    if (setting->value->kind != UD_MAP) {
-        return NULL;
-    }
     struct ud_node *fine = ud_map_new(cx->arena);
-    for (size_t i = 0; i < setting->value->count; i++) {
+    UD_EACH_ENTRY (entry, ud_node_if(setting->value, UD_MAP)) {
         struct ud_entry one = {.key = setting->key, .value = ud_map_new(cx->arena)};
-        ud_map_put_entry(cx->arena, one.value, setting->value->entries[i]);
+        ud_map_put_entry(cx->arena, one.value, *entry);
         if (is_accepted(cx, &one)) {
-            ud_map_put_entry(cx->arena, fine, setting->value->entries[i]);
+            ud_map_put_entry(cx->arena, fine, *entry);
         }
     }
     return fine->count > 0 ? fine : NULL;
@@ -97,7 +83,7 @@ static struct ud_node *cpu_options(struct ud_arena *arena, const struct ud_node 
         if (ud_str_is(option->text, "full-pcpus-only")) {
             struct ud_node *map = ud_node_copy(arena, option);
             map->kind = UD_MAP;
-            ud_map_put(arena, map, option, piece_of(arena, option, UD_STR("true")));
+            ud_map_put(arena, map, option, ud_text_in_place_of(arena, option, UD_STR("true")));
             return map;
         }
     }
@@ -118,7 +104,7 @@ static struct ud_node *as_written(struct ud_arena *arena, const struct ud_field 
     }
     if (strcmp(row->key, "cpu-manager-policy") == 0 && !value->pending) {
         bool none = ud_str_is_nocase(value->text, "none");
-        return piece_of(arena, value, ud_str_of(none ? "none" : "static"));
+        return ud_text_in_place_of(arena, value, ud_str_of(none ? "none" : "static"));
     }
     if (row->kinds != UD_INT || value->kind != UD_STRING) {
         return value;
@@ -143,14 +129,14 @@ void ud_bottlerocket_check_kubelet(struct ud_cx *cx, const struct ud_node *kuber
             continue;
         }
         struct ud_entry field = *setting;
-        field.key = piece_of(cx->arena, setting->key, ud_str_of(row->argument));
+        field.key = ud_text_in_place_of(cx->arena, setting->key, ud_str_of(row->argument));
         const struct ud_node *judged = NULL;
         if (is_accepted(cx, setting)) {
             judged = field.value = as_written(cx->arena, row, setting->value);
         } else {
             judged = accepted_entries(cx, setting);
             /* Neither it nor its default may conflict with another. */
-            field.value = piece_of(cx->arena, setting->key, UD_STR(""));
+            field.value = ud_text_in_place_of(cx->arena, setting->key, UD_STR(""));
             field.value->pending = UD_PENDING_ANY;
         }
         if (judged) {

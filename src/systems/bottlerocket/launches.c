@@ -17,13 +17,11 @@ static const char karpenter_keeps[] =
     "static-pods|system-reserved|topology-manager-policy|topology-manager-policy-options|"
     "topology-manager-scope";
 
-struct overwritten {
+static const struct overwritten {
     const char *keys;
     const char *condition;
     const char *help;
-};
-
-static const struct overwritten karpenter_sets[] = {
+} karpenter_sets[] = {
     {"cluster-name|api-server|cluster-certificate", "", "remove it"},
     {"node-taints", "", "move the taints to the NodePool"},
     {"max-pods", "", "set maxPods in spec.kubelet of the EC2NodeClass"},
@@ -53,23 +51,11 @@ static void check_karpenter_types(struct ud_cx *cx, const struct ud_entry *entry
     if (!ud_str_is(entry->key->text, "node-taints") || node->kind != UD_MAP) {
         return;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_node *taint = node->entries[i].value;
-        if (taint->kind == UD_STRING && taint->pending != UD_PENDING_ANY) {
-            report_for_karpenter(cx, &node->entries[i], "a list", "write [\"VALUE:EFFECT\"]");
+    UD_EACH_ENTRY (taint, node) {
+        if (taint->value->kind == UD_STRING && taint->value->pending != UD_PENDING_ANY) {
+            report_for_karpenter(cx, taint, "a list", "write [\"VALUE:EFFECT\"]");
         }
     }
-}
-
-/* NULL if Karpenter does not set it. */
-static const struct overwritten *set_by_karpenter(ud_str key)
-{
-    for (size_t i = 0; i < UD_COUNT(karpenter_sets); i++) {
-        if (ud_str_in(key, karpenter_sets[i].keys)) {
-            return &karpenter_sets[i];
-        }
-    }
-    return NULL;
 }
 
 static void check_for_karpenter(struct ud_cx *cx, const struct ud_document *document,
@@ -80,10 +66,10 @@ static void check_for_karpenter(struct ud_cx *cx, const struct ud_document *docu
         return;
     }
     const struct ud_node *kubernetes = ud_map_path(ud_part_map(part), "settings.kubernetes");
-    for (size_t i = 0; ud_node_is(kubernetes, UD_MAP) && i < kubernetes->count; i++) {
-        const struct ud_node *key = kubernetes->entries[i].key;
-        check_karpenter_types(cx, &kubernetes->entries[i]);
-        const struct overwritten *set = set_by_karpenter(key->text);
+    UD_EACH_ENTRY (setting, ud_node_if(kubernetes, UD_MAP)) {
+        const struct ud_node *key = setting->key;
+        check_karpenter_types(cx, setting);
+        const struct overwritten *set = UD_ROW_NAMED(karpenter_sets, keys, key->text);
         if (set) {
             ud_warning(cx, ud_node_place(key), UD_CODE("overridden-setting"),
                        "Karpenter overwrites settings.kubernetes.%s%s", ud_key_show(cx, key),
@@ -151,10 +137,7 @@ static bool is_quoted_in_header(const struct ud_entry *entry)
         return false;
     }
     ud_str text = entry->key->source->text;
-    size_t line = entry->key->start;
-    while (line > 0 && text.data[line - 1] != '\n') {
-        line--;
-    }
+    size_t line = ud_line_start(text, entry->key->start);
     return ud_str_starts(ud_str_trim_start(ud_str_from(text, line)), "[");
 }
 

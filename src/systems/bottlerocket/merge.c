@@ -77,8 +77,8 @@ static struct ud_node *adopt(struct ud_arena *arena, struct ud_node *node)
     struct ud_node *copy = ud_node_copy(arena, node);
     copy->style =
         node->kind == UD_MAP || ud_toml_is_table_array(node) ? UD_STYLE_BLOCK : UD_STYLE_FLOW;
-    for (size_t i = 0; node->kind == UD_MAP && i < node->count; i++) {
-        copy->entries[i].value = adopt(arena, node->entries[i].value);
+    UD_EACH_ENTRY (entry, ud_node_if(copy, UD_MAP)) {
+        entry->value = adopt(arena, entry->value);
     }
     return copy;
 }
@@ -93,8 +93,8 @@ static void merge_entry(struct merge *m, struct ud_entry *old, const struct ud_e
         merge_tables(m, earlier, later);
     } else if (earlier->kind == UD_LIST && earlier->style == UD_STYLE_BLOCK &&
                ud_toml_is_table_array(later)) {
-        for (size_t i = 0; i < later->count; i++) {
-            ud_node_append(m->cx->arena, earlier, later->entries[i]);
+        UD_EACH_ENTRY (table, later) {
+            ud_node_append(m->cx->arena, earlier, *table);
         }
     } else if (earlier->pending != UD_PENDING_ANY || later->kind != UD_MAP) {
         if ((earlier->kind == UD_MAP || later->kind == UD_MAP) && !earlier->pending &&

@@ -2,18 +2,18 @@
 #include "systems/bottlerocket/bottlerocket.h"
 
 #include "model/migration.h"
-#include "systems/bottlerocket/rules.h"
 #include "tree/toml/toml.h"
 
 #define BOOTSTRAP_CONTAINER "a script in settings.bootstrap-containers"
 
 /* Settings whose rows do not name their field of the kubelet's config. */
-static const char *const more_settings[][2] = {
+static const struct setting_name {
+    const char *field;
+    const char *key;
+} more_settings[] = {
     {"clusterDNS", "cluster-dns-ip"},
     {"clusterDomain", "cluster-domain"},
     {"cpuCFSQuota", "cpu-cfs-quota-enforced"},
-    {"cpuManagerPolicy", "cpu-manager-policy"},
-    {"cpuManagerPolicyOptions", "cpu-manager-policy-options"},
     {"evictionMaxPodGracePeriod", "eviction-max-pod-grace-period"},
     {"logging.verbosity", "log-level"},
     {"memoryManagerPolicy", "memory-manager-policy"},
@@ -26,25 +26,16 @@ static const char *const more_settings[][2] = {
     {"topologyManagerScope", "topology-manager-scope"},
     {"--hostname-override", "hostname-override"},
     {"--node-ip", "node-ip"},
-
 };
 
 /* For a field or a flag; NULL if there is none. */
 static const char *setting_for(const char *name)
 {
-    const struct ud_field *kubernetes =
-        ud_schema_row_at(ud_bottlerocket_settings, UD_STR("settings.kubernetes"));
-    for (const struct ud_field *row = kubernetes->fields; name && row->key; row++) {
-        if (ud_str_is(ud_str_of(row->argument), name)) {
-            return row->key;
-        }
+    if (!name) {
+        return NULL;
     }
-    for (size_t i = 0; name && i < UD_COUNT(more_settings); i++) {
-        if (strcmp(more_settings[i][0], name) == 0) {
-            return more_settings[i][1];
-        }
-    }
-    return NULL;
+    const struct setting_name *row = UD_ROW_NAMED(more_settings, field, ud_str_of(name));
+    return row ? row->key : ud_bottlerocket_setting_of(name);
 }
 
 static struct ud_node *list_at(struct ud_arena *arena, struct ud_node *map, const char *key)
@@ -59,9 +50,9 @@ static struct ud_node *list_at(struct ud_arena *arena, struct ud_node *map, cons
 static bool add_taint(struct ud_arena *arena, const struct ud_migration *migration,
                       struct ud_node *kubernetes, ud_str taint)
 {
-    size_t end = ud_min(ud_str_find_char(taint, 0, '='), ud_str_find_char(taint, 0, ':'));
+    size_t end = ud_skip_until(taint, 0, "=:");
     ud_str key = ud_str_slice(taint, 0, end);
-    if (end == UD_NOT_FOUND || ud_has_mark(key)) {
+    if (end == taint.size || ud_has_mark(key)) {
         return false;
     }
     ud_str rest = ud_unmarked(arena, migration, ud_str_from(taint, end + (taint.data[end] == '=')));
@@ -141,9 +132,9 @@ static ud_str write_config(struct ud_cx *cx, struct ud_migration *migration)
 {
     struct ud_node *root = ud_map_new(cx->arena);
     struct ud_node *kubernetes = ud_map_below(cx->arena, root, UD_STR("settings.kubernetes"));
-    for (size_t i = 0; i < migration->settings.count; i++) {
-        if (!migration->settings.items[i].dropped) {
-            add_setting(cx, migration, kubernetes, &migration->settings.items[i]);
+    UD_EACH_AT (const struct ud_carried *, setting, migration->settings) {
+        if (!setting->dropped) {
+            add_setting(cx, migration, kubernetes, setting);
         }
     }
     struct ud_buf out = {.arena = cx->arena};

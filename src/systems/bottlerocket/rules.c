@@ -1,9 +1,7 @@
-#include "systems/bottlerocket/rules.h"
-
-#include "model/cluster.h"
-#include "model/part.h"
-#include "schema/formats.h"
+/* The rules for single settings. */
 #include "systems/bottlerocket/bottlerocket.h"
+
+#include "schema/formats.h"
 
 static bool is_domain(ud_str text)
 {
@@ -21,10 +19,7 @@ static bool is_threshold(ud_str text)
 /* Unlike Docker, containerd's resolver assumes no "latest". */
 static bool has_tag_or_digest(ud_str image)
 {
-    ud_str last = image;
-    for (ud_str piece; ud_str_split(&piece, &image, '/');) {
-        last = piece;
-    }
+    ud_str last = ud_str_after_last(image, '/');
     return ud_str_contains(last, ":") && !ud_str_ends(last, ":");
 }
 
@@ -39,9 +34,8 @@ static bool is_duration(ud_str text)
             end = ud_skip_set(rest, end + 1, UD_DIGITS);
         }
         ud_str after = ud_str_from(rest, end);
-        if (end > 0 && ud_str_starts(after, units[i]) &&
-            !ud_is_alpha(ud_str_at(after, strlen(units[i])))) {
-            rest = ud_str_from(after, strlen(units[i]));
+        if (end > 0 && ud_str_take(&after, units[i]) && !ud_is_alpha(ud_str_at(after, 0))) {
+            rest = after;
         }
     }
     return text.size > 0 && rest.size == 0;
@@ -117,15 +111,13 @@ void ud_bottlerocket_cluster_certificate(const struct ud_visit *visit)
     check_cluster(visit, ud_check_cluster_ca);
 }
 
-static void apply_to_item(struct ud_visit *item, const struct ud_visit *list, size_t index,
-                          const struct ud_text_format *format)
+static struct ud_visit check_item(const struct ud_visit *list, size_t index,
+                                  const struct ud_text_format *format)
 {
-    *item = *list;
-    item->parent = list;
-    item->key = NULL;
-    item->index = index;
-    item->node = list->node->entries[index].value;
-    ud_check_format(item, format);
+    struct ud_visit item = {list->cx, .parent = list, .index = index,
+                            .node = ud_list_get(list->node, index)};
+    ud_check_format(&item, format);
+    return item;
 }
 
 void ud_bottlerocket_hosts_entry(const struct ud_visit *visit)
@@ -138,12 +130,10 @@ void ud_bottlerocket_hosts_entry(const struct ud_visit *visit)
         ud_help(visit->cx, "write hosts = [[\"10.0.0.1\", [\"name.example.com\"]]]");
         return;
     }
-    struct ud_visit half;
-    struct ud_visit name;
-    apply_to_item(&half, visit, 0, &ud_format_ip);
-    apply_to_item(&half, visit, 1, &ud_format_host_name);
+    check_item(visit, 0, &ud_format_ip);
+    struct ud_visit list = check_item(visit, 1, &ud_format_host_name);
     for (size_t i = 0; i < names->count; i++) {
-        apply_to_item(&name, &half, i, &ud_format_host_name);
+        check_item(&list, i, &ud_format_host_name);
     }
 }
 

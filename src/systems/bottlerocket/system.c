@@ -1,10 +1,10 @@
 /* Bottlerocket: no shell and no cloud-init. The node reads its settings from one TOML document. */
-#include "model/target.h"
+#include "systems/bottlerocket/bottlerocket.h"
 
 #include "launchers/launchers.h"
 #include "model/boot.h"
+#include "model/stale.h"
 #include "schema/formats.h"
-#include "systems/bottlerocket/bottlerocket.h"
 #include "tree/record.h"
 #include "tree/scalar.h"
 #include "tree/toml/toml.h"
@@ -73,9 +73,7 @@ static struct ud_node *dns_address(struct ud_cx *cx, struct ud_node *range)
     ip.bytes[ip.size - 1] |= DNS_HOST_NUMBER;
     struct ud_buf text = {.arena = cx->arena};
     ud_ip_write(&text, &ip);
-    struct ud_node *address = ud_node_copy(cx->arena, range);
-    address->text = ud_buf_str(&text);
-    return address;
+    return ud_text_in_place_of(cx->arena, range, ud_buf_str(&text));
 }
 
 /* NULL if there is none. */
@@ -87,13 +85,10 @@ static struct ud_node *dns_setting(struct ud_cx *cx, const struct ud_cluster *cl
     if (first) {
         ud_list_add(cx->arena, list, first);
     }
-    for (size_t i = 0; cluster->dns_ips && i < cluster->dns_ips->count; i++) {
-        ud_list_add(cx->arena, list, cluster->dns_ips->entries[i].value);
+    UD_EACH_VALUE (address, cluster->dns_ips) {
+        ud_list_add(cx->arena, list, address);
     }
-    if (list->count == 0) {
-        return NULL;
-    }
-    if (via != &ud_via_karpenter) {
+    if (list->count > 0 && via != &ud_via_karpenter) {
         return list;
     }
     if (list->count > 1) {
@@ -101,7 +96,7 @@ static struct ud_node *dns_setting(struct ud_cx *cx, const struct ud_cluster *cl
                  "Karpenter reads one DNS address, and this is a second");
         ud_help(cx, "give either the CIDR or one item of dns_ips");
     }
-    return list->entries[0].value;
+    return ud_list_get(list, 0);
 }
 
 /* An input that is left out is left out of the part, as another part may give it. */
@@ -211,8 +206,8 @@ static void check_cluster(struct ud_cx *cx, const struct ud_document *document,
 
 static bool is_known_in_full(const struct ud_document *document)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (!ud_part_map(document->parts.items[i])) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (!ud_part_map(part)) {
             return false;
         }
     }
@@ -246,12 +241,27 @@ static void check_document(struct ud_cx *cx, struct ud_document *document)
     }
 }
 
+static void compare_cluster(struct ud_cx *cx, const struct ud_document *document)
+{
+    /* Karpenter overwrites the cluster's settings. */
+    if (document->via == &ud_via_karpenter) {
+        return;
+    }
+    const struct ud_node *kubernetes =
+        ud_map_path(ud_bottlerocket_merge(ud_quiet(cx), document), "settings.kubernetes");
+    struct ud_cluster given = {.name = ud_map_get(kubernetes, "cluster-name"),
+                               .endpoint = ud_map_get(kubernetes, "api-server"),
+                               .ca = ud_map_get(kubernetes, "cluster-certificate"),
+                               .dns_ips = ud_map_get(kubernetes, "cluster-dns-ip")};
+    ud_compare_cluster(cx, document, &given, true);
+}
+
 static void frame(struct ud_cx *cx, struct ud_document *document, struct ud_buf *out)
 {
     /* --allow suppresses the finding about such a part, and leaving the part out would lose it. */
-    for (size_t i = 0; i < document->parts.count && !ud_failed(cx); i++) {
-        const struct ud_part *part = document->parts.items[i];
-        if (!part->deferred && (part->kind != &ud_kind_toml || !ud_part_map(part))) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (!ud_failed(cx) && !part->deferred &&
+            (part->kind != &ud_kind_toml || !ud_part_map(part))) {
             ud_fatal(cx, ud_at(part->source, 0), UD_CODE("syntax"),
                      "this part is not TOML, so it cannot be merged");
             ud_help(cx, "run without allowing any finding to see why");
@@ -293,7 +303,7 @@ const struct ud_target ud_target_bottlerocket = {
     .generate = generate,
     .check_part = check_part,
     .check_document = check_document,
-    .compare_cluster = ud_bottlerocket_compare_cluster,
+    .compare_cluster = compare_cluster,
     .frame = frame,
     .boot = add_steps,
     .successor = &ud_bottlerocket_successor,
