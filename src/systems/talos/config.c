@@ -1,7 +1,6 @@
-#include "systems/talos/config.h"
-
-#include "systems/talos/fields.h"
+/* The rules for the parts of a Talos layout, and the config that they make. */
 #include "systems/talos/talos.h"
+
 #include "tree/json_patch.h"
 #include "tree/placeholder.h"
 
@@ -31,10 +30,10 @@ static void check_json_patch(struct ud_cx *cx, const struct ud_node *patch, bool
 /* Each value that a JSON patch gives the kubelet, judged in the place where it would stand. */
 static void check_patched_kubelet(struct ud_cx *cx, const struct ud_node *patch)
 {
-    for (size_t i = 0; i < patch->count; i++) {
-        const struct ud_node *op = ud_map_get(patch->entries[i].value, "op");
-        const struct ud_node *path = ud_map_get(patch->entries[i].value, "path");
-        struct ud_node *value = ud_map_get(patch->entries[i].value, "value");
+    UD_EACH_VALUE (operation, patch) {
+        const struct ud_node *op = ud_map_get(operation, "op");
+        const struct ud_node *path = ud_map_get(operation, "path");
+        struct ud_node *value = ud_map_get(operation, "value");
         if (!op || !ud_str_in(op->text, "add|replace") || !ud_node_is(path, UD_STRING) || !value ||
             !ud_str_starts(path->text, "/machine/kubelet")) {
             continue;
@@ -51,10 +50,8 @@ static void check_patched_kubelet(struct ud_cx *cx, const struct ud_node *patch)
             continue;
         }
         while (depth-- > 0) {
-            struct ud_node *key = ud_node_copy(cx->arena, path);
             struct ud_node *map = ud_map_new(cx->arena);
-            key->text = ud_str_copy(cx->arena, keys[depth]);
-            ud_map_put(cx->arena, map, key, value);
+            ud_map_put(cx->arena, map, ud_text_in_place_of(cx->arena, path, keys[depth]), value);
             value = map;
         }
         struct ud_node *documents = ud_list_new(cx->arena);
@@ -122,6 +119,8 @@ struct composer {
     /* The main document of the base, until a patch has made talosctl write it anew. */
     const struct ud_node *as_written;
     bool json_patched;
+    /* Of all the parts so far. */
+    struct ud_draft_size size;
     /* The document that JSON patches have changed since its depth was last measured. */
     const struct ud_draft *unmeasured;
 };
@@ -149,10 +148,11 @@ static void apply_json_patch(struct ud_cx *cx, struct composer *composer,
                              const struct ud_node *patch)
 {
     struct ud_talos_config *config = &composer->config;
-    size_t count = config->documents ? ud_draft_count(config->documents) : 0;
-    struct ud_draft *target = count == 1 ? ud_draft_at(cx->arena, config->documents, 0)
-                                         : ud_talos_find(cx->arena, config, UD_STR(UD_TALOS_MAIN));
-    if (count > 1) {
+    size_t count = ud_draft_count(config->documents);
+    struct ud_draft *target = ud_draft_get(cx->arena, config->documents, UD_STR(UD_TALOS_MAIN));
+    if (count == 1) {
+        target = ud_draft_at(cx->arena, config->documents, 0);
+    } else if (count > 1) {
         ud_error(
             cx, ud_node_place(patch), UD_CODE("json-patch-on-documents"),
             "talosctl refuses a JSON patch for a config of several documents, and this has %zu",
@@ -181,7 +181,7 @@ static void apply_merge_patch(struct ud_cx *cx, struct composer *composer, struc
         composer->unmeasured &&
         !ud_draft_measure(cx, &size, composer->unmeasured, ud_node_place(patch));
     composer->unmeasured = NULL;
-    ud_talos_merge(cx, &composer->config, patch);
+    ud_talos_merge(&composer->config, patch);
 }
 
 /* A base has nothing to delete from. */
@@ -191,32 +191,9 @@ static struct ud_node *without_deletions(struct ud_arena *arena, struct ud_node 
     return rest ? rest : ud_map_new(arena);
 }
 
-static void apply_part(struct ud_cx *cx, struct composer *composer, const struct ud_part *part,
-                       struct ud_draft_size *size, bool base)
+static void check_base(struct ud_cx *cx, const struct ud_part *base,
+                       const struct ud_node *documents)
 {
-    struct ud_talos_config *config = &composer->config;
-    const struct ud_node *documents = documents_of(cx->arena, part);
-    config->unsure = !part->tree || !part->tree->ok ||
-                     (part->kind != &ud_kind_talos && part->kind != &ud_kind_json_patch);
-    composer->json.pending |=
-        part->placeholders && ud_str_contains(part->source->text, UD_PLACEHOLDER_OPEN);
-    for (size_t i = 0; i < documents->count && !config->unsure; i++) {
-        struct ud_node *root = documents->entries[i].value;
-        if (!ud_node_is(root, base ? UD_MAP : UD_MAP | UD_LIST) ||
-            !ud_draft_measure(cx, size, &(struct ud_draft){.node = root}, ud_node_place(root))) {
-            config->unsure = true;
-        } else if (root->kind == UD_LIST) {
-            apply_json_patch(cx, composer, root);
-        } else {
-            apply_merge_patch(cx, composer, base ? without_deletions(cx->arena, root) : root);
-        }
-        composer->as_written = base ? root : NULL;
-    }
-}
-
-static void check_base(struct ud_cx *cx, const struct ud_part *base)
-{
-    const struct ud_node *documents = documents_of(cx->arena, base);
     const struct ud_node *found = NULL;
     UD_EACH_VALUE (root, documents) {
         if (root->kind == UD_LIST) {
@@ -242,14 +219,40 @@ static void check_base(struct ud_cx *cx, const struct ud_part *base)
     }
 }
 
+static void apply_part(struct ud_cx *cx, struct composer *composer, const struct ud_part *part,
+                       bool base)
+{
+    struct ud_talos_config *config = &composer->config;
+    const struct ud_node *documents = documents_of(cx->arena, part);
+    config->unsure = !part->tree || !part->tree->ok ||
+                     (part->kind != &ud_kind_talos && part->kind != &ud_kind_json_patch);
+    if (base && !config->unsure) {
+        check_base(cx, part, documents);
+    }
+    composer->json.pending |=
+        part->placeholders && ud_str_contains(part->source->text, UD_PLACEHOLDER_OPEN);
+    for (size_t i = 0; i < documents->count && !config->unsure; i++) {
+        struct ud_node *root = documents->entries[i].value;
+        if (!ud_node_is(root, base ? UD_MAP : UD_MAP | UD_LIST) ||
+            !ud_draft_measure(cx, &composer->size, &(struct ud_draft){.node = root},
+                              ud_node_place(root))) {
+            config->unsure = true;
+        } else if (root->kind == UD_LIST) {
+            apply_json_patch(cx, composer, root);
+        } else {
+            apply_merge_patch(cx, composer, base ? without_deletions(cx->arena, root) : root);
+        }
+        composer->as_written = base ? root : NULL;
+    }
+}
+
 /* The documents with the main one first; NULL after a finding. */
-static struct ud_node *settle(struct ud_cx *cx, const struct composer *composer, struct ud_place at)
+static struct ud_node *settle(struct ud_cx *cx, struct ud_draft *all, struct ud_place at)
 {
     struct ud_node *documents = ud_list_new(cx->arena);
-    struct ud_draft *all = composer->config.documents;
-    struct ud_draft *first = ud_talos_find(cx->arena, &composer->config, UD_STR(UD_TALOS_MAIN));
+    struct ud_draft *first = ud_draft_get(cx->arena, all, UD_STR(UD_TALOS_MAIN));
     struct ud_draft_size size = {0};
-    for (size_t i = 0; all && i <= ud_draft_count(all); i++) {
+    for (size_t i = 0; i <= ud_draft_count(all); i++) {
         struct ud_draft *draft = i == 0 ? first : ud_draft_at(cx->arena, all, i - 1);
         if (!draft || (i > 0 && draft == first)) {
             continue;
@@ -265,10 +268,10 @@ static struct ud_node *settle(struct ud_cx *cx, const struct composer *composer,
 /* For a plan that cannot merge the parts yet, as when the base is deferred. */
 static void check_kubelet_of_each(struct ud_cx *cx, const struct ud_document *document)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_node *documents = documents_of(cx->arena, document->parts.items[i]);
-        for (size_t k = 0; k < documents->count; k++) {
-            documents->entries[k].value = without_deletions(cx->arena, documents->entries[k].value);
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        struct ud_node *documents = documents_of(cx->arena, part);
+        UD_EACH_ENTRY (entry, documents) {
+            entry->value = without_deletions(cx->arena, entry->value);
         }
         ud_talos_check_kubelet(cx, documents, UD_KUBELET_PARTIAL);
     }
@@ -276,21 +279,18 @@ static void check_kubelet_of_each(struct ud_cx *cx, const struct ud_document *do
 
 void ud_check_talos_parts(struct ud_cx *cx, struct ud_document *document)
 {
-    struct composer composer = {.json = {.cx = cx, .lenient = true}};
-    struct ud_draft_size size = {0};
+    struct composer composer = {
+        .config = {cx, .documents = ud_draft_new(cx->arena, ud_map_new(cx->arena))},
+        .json = {.cx = cx, .lenient = true}};
     document->merged = NULL;
     for (size_t i = 0; i < document->parts.count; i++) {
         check_duplicates(cx, documents_of(cx->arena, document->parts.items[i]), i == 0);
     }
     for (size_t i = 0; i < document->parts.count && !composer.config.unsure; i++) {
-        const struct ud_part *part = document->parts.items[i];
-        if (i == 0 && (part->kind == &ud_kind_talos || part->kind == &ud_kind_json_patch) &&
-            part->tree && part->tree->ok) {
-            check_base(cx, part);
-        }
-        apply_part(cx, &composer, part, &size, i == 0);
+        apply_part(cx, &composer, document->parts.items[i], i == 0);
     }
-    struct ud_node *documents = composer.config.unsure ? NULL : settle(cx, &composer, document->at);
+    struct ud_node *documents =
+        composer.config.unsure ? NULL : settle(cx, composer.config.documents, document->at);
     if (!documents) {
         check_kubelet_of_each(cx, document);
         return;

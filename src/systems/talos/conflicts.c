@@ -1,7 +1,6 @@
 /* Settings that Talos refuses together. */
 #include "systems/talos/talos.h"
 
-#include "systems/talos/fields.h"
 #include "tree/scalar.h"
 
 /* Settings of the main document that Talos refuses beside the document that succeeds them. */
@@ -92,8 +91,8 @@ static void check_successors(struct ud_cx *cx, const struct ud_node *documents)
 void ud_talos_check_conflicts(struct ud_cx *cx, const struct ud_node *documents)
 {
     check_successors(cx, documents);
-    for (size_t i = 0; i < documents->count; i++) {
-        check_hostname(cx, documents->entries[i].value);
+    UD_EACH_VALUE (document, documents) {
+        check_hostname(cx, document);
     }
 }
 
@@ -107,9 +106,7 @@ void ud_talos_check_file(const struct ud_visit *visit)
         return;
     }
     ud_str below_root = ud_str_from(path->text, strspn(path->text.data, "/"));
-    if (!ud_str_starts(below_root, "var/") &&
-        !ud_str_starts(below_root, "etc/kubernetes/manifests/") &&
-        !ud_str_starts(below_root, "etc/cri/conf.d/")) {
+    if (!ud_str_starts_any(below_root, "var/|etc/kubernetes/manifests/|etc/cri/conf.d/")) {
         ud_error(visit->cx, ud_node_place(path), UD_CODE("conflicting-fields"),
                  "Talos creates no file outside /var, and stops its boot here");
         ud_help(visit->cx, "write a path under /var");

@@ -1,9 +1,8 @@
 /* "$patch: delete" in a strategic merge patch. */
 #include "systems/talos/talos.h"
 
-#include "systems/talos/fields.h"
-
-const struct ud_entry *ud_talos_directive(const struct ud_node *node)
+/* The "$patch" entry of a map, or NULL. */
+static const struct ud_entry *directive_of(const struct ud_node *node)
 {
     return ud_map_find(node, UD_STR("$patch"));
 }
@@ -11,9 +10,9 @@ const struct ud_entry *ud_talos_directive(const struct ud_node *node)
 /* The field that an item to delete is matched by; NULL if it has none. */
 static const struct ud_entry *selector_of(const struct ud_node *item)
 {
-    for (size_t i = 0; i < item->count; i++) {
-        if (&item->entries[i] != ud_talos_directive(item)) {
-            return &item->entries[i];
+    UD_EACH_ENTRY (entry, item) {
+        if (entry != directive_of(item)) {
+            return entry;
         }
     }
     return NULL;
@@ -31,7 +30,7 @@ enum standing { IN_BASE, DOCUMENT, IN_MAP, ITEM, BELOW_ITEM };
 
 static void check_directive(struct ud_cx *cx, const struct ud_node *node, enum standing standing)
 {
-    const struct ud_entry *directive = ud_talos_directive(node);
+    const struct ud_entry *directive = directive_of(node);
     if (directive->value->pending) {
         return;
     }
@@ -55,7 +54,7 @@ static void check_directive(struct ud_cx *cx, const struct ud_node *node, enum s
 
 static void check_directives(struct ud_cx *cx, const struct ud_node *node, enum standing standing)
 {
-    if (ud_talos_directive(node)) {
+    if (directive_of(node)) {
         check_directive(cx, node, standing);
         return;
     }
@@ -67,8 +66,8 @@ static void check_directives(struct ud_cx *cx, const struct ud_node *node, enum 
     } else if (node->kind == UD_LIST) {
         inner = ITEM;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        check_directives(cx, node->entries[i].value, inner);
+    UD_EACH_VALUE (value, node) {
+        check_directives(cx, value, inner);
     }
 }
 
@@ -79,7 +78,7 @@ void ud_talos_check_directives(struct ud_cx *cx, const struct ud_node *document,
 
 struct ud_node *ud_talos_strip(struct ud_arena *arena, struct ud_node *node)
 {
-    if (ud_talos_directive(node)) {
+    if (directive_of(node)) {
         return NULL;
     }
     struct ud_node *rest = NULL;
@@ -101,11 +100,6 @@ struct ud_node *ud_talos_strip(struct ud_arena *arena, struct ud_node *node)
     return rest->count ? rest : NULL;
 }
 
-struct deleter {
-    struct ud_cx *cx;
-    struct ud_talos_config *config;
-};
-
 /* What a node of the patch stands for in the config. */
 struct spot {
     struct ud_draft *draft; /* NULL if the config lacks it */
@@ -114,15 +108,18 @@ struct spot {
     bool exists;
 };
 
-static void report_no_match(const struct deleter *d, const struct ud_node *at, const char *fault)
+static void report_no_match(struct ud_talos_config *config, const struct ud_node *at,
+                            const char *fault)
 {
-    if (!d->config->unsure) {
-        ud_error(d->cx, ud_node_place(at), UD_CODE("patch-no-match"), "%s", fault);
-        ud_help(d->cx, "remove this deletion, or put it after the part that adds what it deletes");
+    if (!config->unsure) {
+        ud_error(config->cx, ud_node_place(at), UD_CODE("patch-no-match"), "%s", fault);
+        ud_help(config->cx,
+                "remove this deletion, or put it after the part that adds what it deletes");
     }
 }
 
-static void delete_item(const struct deleter *d, struct spot list, const struct ud_node *item)
+static void delete_item(struct ud_talos_config *config, struct spot list,
+                        const struct ud_node *item)
 {
     const struct ud_entry *selector = selector_of(item);
     if (!selector) {
@@ -131,31 +128,34 @@ static void delete_item(const struct deleter *d, struct spot list, const struct 
     const struct ud_field *items = ud_talos_row(list.row, NULL);
     const struct ud_field *field = ud_talos_row(items, selector->key);
     if ((field && field->kinds != UD_TALOS_TEXT) || (list.row && !(items && items->fields))) {
-        refuse(d->cx, ud_talos_directive(item),
+        refuse(config->cx, directive_of(item),
                "Talos finds an item to delete only by a text field of its own schema",
                "put such a field first, or delete the whole list and add it again");
         return;
     }
     struct ud_draft *found = NULL;
     if (list.draft && list.draft->node->kind == UD_LIST) {
-        found = ud_talos_item_find(d->cx->arena, list.draft, selector->key->text, selector->value)
-                    .draft;
-        d->config->unsure |= selector->value->pending || ud_talos_items_pending(list.draft);
+        found =
+            ud_talos_item_find(config->cx->arena, list.draft, selector->key->text, selector->value)
+                .draft;
+        config->unsure |= selector->value->pending || ud_talos_items_pending(list.draft);
     }
     if (found) {
         ud_draft_remove(found);
     } else {
-        report_no_match(d, selector->key, "no item of the list has this field with this value");
+        report_no_match(config, selector->key,
+                        "no item of the list has this field with this value");
     }
 }
 
-static struct spot spot_in(const struct deleter *d, struct spot map, const struct ud_node *key)
+static struct spot spot_in(struct ud_talos_config *config, struct spot map,
+                           const struct ud_node *key)
 {
     struct spot inner = {.row = ud_talos_row(map.row, key)};
     bool set = map.draft && map.draft->node->kind == UD_MAP;
     bool there = set || (map.exists && ud_talos_row_has(map.row, UD_TALOS_ALWAYS));
     if (set) {
-        inner.draft = ud_draft_get(d->cx->arena, map.draft, key->text);
+        inner.draft = ud_draft_get(config->cx->arena, map.draft, key->text);
     }
     inner.exists = inner.draft || (there && inner.row && inner.row->key[0] != '*');
     /* What a free-form map holds is free-form too. */
@@ -165,45 +165,47 @@ static struct spot spot_in(const struct deleter *d, struct spot map, const struc
     return inner;
 }
 
-static void delete_within(const struct deleter *d, struct spot spot, const struct ud_node *node)
+static void delete_within(struct ud_talos_config *config, struct spot spot,
+                          const struct ud_node *node)
 {
     if (node->count > 0 && spot.draft && spot.draft->node->pending) {
-        d->config->unsure = true;
+        config->unsure = true;
     }
     UD_EACH_ENTRY (entry, node) {
-        const struct ud_entry *directive = ud_talos_directive(entry->value);
+        const struct ud_entry *directive = directive_of(entry->value);
         /* A value that gives a structure may be a deletion. */
-        d->config->unsure |= entry->value->pending == UD_PENDING_ANY;
-        d->config->unsure |= directive && directive->value->pending;
+        config->unsure |= entry->value->pending == UD_PENDING_ANY;
+        config->unsure |= directive && directive->value->pending;
         if (directive && !ud_str_is(directive->value->text, "delete")) {
             continue;
         }
         if (!entry->key) {
             if (directive) {
-                delete_item(d, spot, entry->value);
+                delete_item(config, spot, entry->value);
             }
             continue;
         }
-        struct spot inner = spot_in(d, spot, entry->key);
+        struct spot inner = spot_in(config, spot, entry->key);
         if (!directive) {
-            delete_within(d, inner, entry->value);
+            delete_within(config, inner, entry->value);
         } else if (inner.draft) {
             ud_draft_remove(inner.draft);
         } else if (!inner.exists) {
-            report_no_match(d, entry->key,
-                            ud_format(d->cx->arena, "the config has no \"%s\" here to delete",
-                                      ud_key_show(d->cx, entry->key)));
+            report_no_match(config, entry->key,
+                            ud_format(config->cx->arena, "the config has no \"%s\" here to delete",
+                                      ud_key_show(config->cx, entry->key)));
         }
     }
 }
 
-void ud_talos_delete(struct ud_cx *cx, struct ud_talos_config *config, struct ud_draft *target,
+void ud_talos_delete(struct ud_talos_config *config, struct ud_draft *target,
                      const struct ud_node *document)
 {
-    struct deleter d = {cx, config};
-    const struct ud_entry *directive = ud_talos_directive(document);
+    struct ud_cx *cx = config->cx;
+    const struct ud_entry *directive = directive_of(document);
     if (!directive) {
-        delete_within(&d, (struct spot){target, ud_talos_document_row(document), target != NULL},
+        delete_within(config,
+                      (struct spot){target, ud_talos_document_row(document), target != NULL},
                       document);
     } else if (directive->value->pending) {
         config->unsure = true;

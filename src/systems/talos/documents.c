@@ -3,7 +3,6 @@
 
 #include "finding/suggest.h"
 #include "releases.h"
-#include "systems/talos/fields.h"
 
 /* The top of the main document no longer grows; new settings come as new kinds. */
 static const struct ud_policy complete = {
@@ -43,8 +42,7 @@ static bool is_main(const struct ud_node *document)
 
 bool ud_talos_has_kind(const struct ud_node *document, const char *kind)
 {
-    const struct ud_node *node = ud_map_get(document, "kind");
-    return node && ud_str_is(node->text, kind);
+    return ud_str_is(ud_node_text(ud_map_get(document, "kind")), kind);
 }
 
 ud_str ud_talos_identity(struct ud_arena *arena, const struct ud_node *document)
@@ -79,11 +77,10 @@ static const struct ud_field *row_named(const struct ud_field *rows, ud_str key)
 
 const struct ud_field *ud_talos_document_row(const struct ud_node *document)
 {
-    const struct ud_node *kind = ud_map_get(document, "kind");
     if (is_main(document)) {
         return &main_document;
     }
-    return kind ? row_named(ud_talos_kinds, kind->text) : NULL;
+    return row_named(ud_talos_kinds, ud_node_text(ud_map_get(document, "kind")));
 }
 
 const struct ud_field *ud_talos_row(const struct ud_field *row, const struct ud_node *key)
@@ -102,9 +99,7 @@ bool ud_talos_row_has(const struct ud_field *row, const char *argument)
 static void report_unknown_kind(struct ud_cx *cx, const struct ud_node *kind)
 {
     struct ud_guess guess = {.word = kind->text};
-    for (const struct ud_field *row = ud_talos_kinds; row->key; row++) {
-        ud_guess_offer(&guess, ud_str_of(row->key));
-    }
+    ud_schema_nearest_row(&guess, ud_talos_kinds);
     bool near = guess.best.data && guess.distance <= ud_talos_growing.near;
     ud_report(cx, ud_error_if(near), ud_node_place(kind), UD_CODE("unknown-kind"),
               "Talos " UD_TALOS_RELEASE " has no document of this kind");
@@ -132,8 +127,7 @@ static bool check_header(struct ud_cx *cx, const struct ud_node *document)
     } else if (version->pending || kind->pending) {
         return false;
     } else if (!ud_str_is(version->text, "v1alpha1")) {
-        bool newer =
-            ud_str_starts(version->text, "v1alpha") || ud_str_starts(version->text, "v1beta");
+        bool newer = ud_str_starts_any(version->text, "v1alpha|v1beta");
         ud_report(cx, ud_error_if(!newer), ud_node_place(version), UD_CODE("unknown-kind"),
                   "Talos " UD_TALOS_RELEASE " has no document with this apiVersion");
         ud_help(cx, "write v1alpha1; a Kubernetes object belongs in cluster.inlineManifests");

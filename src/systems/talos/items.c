@@ -104,9 +104,9 @@ static void enter_fields(struct ud_arena *arena, struct index *index, struct ud_
                          const struct ud_node *fields)
 {
     index->pending = index->pending || ud_node_holds_pending(fields);
-    for (size_t i = 0; fields->kind == UD_MAP && i < fields->count; i++) {
-        if (fields->entries[i].key->text.size > 0) {
-            enter(arena, index, item, fields->entries[i].key->text);
+    UD_EACH_ENTRY (field, ud_node_if(fields, UD_MAP)) {
+        if (field->key->text.size > 0) {
+            enter(arena, index, item, field->key->text);
         }
     }
 }

@@ -2,7 +2,6 @@
 #include "systems/talos/talos.h"
 
 #include "schema/formats.h"
-#include "systems/talos/fields.h"
 
 static const char own_fields[] =
     "apiVersion|authentication|authorization|cgroupRoot|kind|kubeletCgroups|port|"
@@ -55,12 +54,7 @@ static unsigned minor_of(const struct ud_node *image)
     if (!ud_node_is(image, UD_STRING)) {
         return 0;
     }
-    ud_str name = ud_str_slice(image->text, 0, ud_str_find_char(image->text, 0, '@'));
-    ud_str tag = name;
-    for (ud_str piece; ud_str_split(&piece, &name, ':');) {
-        tag = piece;
-    }
-    return ud_kubernetes_minor(tag);
+    return ud_kubernetes_minor(ud_str_after_last(ud_str_before(image->text, '@'), ':'));
 }
 
 /* `config_name` is the path of the kubelet's config, whose last key is in `section`. */
@@ -94,10 +88,7 @@ static struct ud_node *as_text(struct ud_arena *arena, const struct ud_node *nod
     if (!ud_node_is(node, UD_TALOS_TEXT)) {
         return NULL;
     }
-    struct ud_node *copy = ud_node_copy(arena, node);
-    copy->kind = UD_STRING;
-    copy->text = ud_str_copy(arena, text);
-    return copy;
+    return ud_text_in_place_of(arena, node, text);
 }
 
 /* Talos sets these through the API server: on a worker, with the kubelet's own rights. */
@@ -145,8 +136,7 @@ void ud_talos_check_kubelet(struct ud_cx *cx, const struct ud_node *documents,
             machine = ud_map_get(document, "machine");
         }
     }
-    const struct ud_node *type = ud_map_get(machine, "type");
-    bool worker = type && ud_str_in(type->text, "worker|join");
+    bool worker = ud_str_in(ud_node_text(ud_map_get(machine, "type")), "worker|join");
     check_section(cx, ud_map_get(machine, "kubelet"), "machine.kubelet.extraConfig", view);
     check_labels(cx, ud_map_get(machine, "nodeLabels"), worker);
     check_taints(cx, ud_map_get(machine, "nodeTaints"));

@@ -2,17 +2,11 @@
 #include "systems/talos/talos.h"
 
 #include "schema/formats.h"
-#include "systems/talos/fields.h"
 #include "tree/scalar.h"
-
-struct merger {
-    struct ud_cx *cx;
-    struct ud_talos_config *config;
-};
 
 /* An entry of a patch, and what Talos knows of it. */
 struct change {
-    const struct ud_node *key;
+    struct ud_node *key;
     struct ud_node *node;
     const struct ud_field *row; /* NULL if it is unknown or free-form */
     bool free_form;
@@ -50,13 +44,13 @@ static bool holds_something(const struct ud_draft *old, const struct change *cha
     return !old->node->pending && !is_zero(&held);
 }
 
-static void report_ignored(const struct merger *m, const struct change *change)
+static void report_ignored(struct ud_talos_config *config, const struct change *change)
 {
-    ud_warning(m->cx, ud_node_place(change->key), UD_CODE("ignored-setting"),
+    ud_warning(config->cx, ud_node_place(change->key), UD_CODE("ignored-setting"),
                "Talos takes this for no value, so \"%s\" keeps the one that it has",
-               ud_key_show(m->cx, change->key));
-    ud_help(m->cx, "delete it first, in an earlier patch, with \"%s: {$patch: delete}\"",
-            ud_key_show(m->cx, change->key));
+               ud_key_show(config->cx, change->key));
+    ud_help(config->cx, "delete it first, in an earlier patch, with \"%s: {$patch: delete}\"",
+            ud_key_show(config->cx, change->key));
 }
 
 static bool changes_type(const struct ud_draft *old, const struct change *change)
@@ -65,42 +59,43 @@ static bool changes_type(const struct ud_draft *old, const struct change *change
            old->node->kind != change->node->kind;
 }
 
-static void report_type_change(const struct merger *m, const struct ud_draft *old,
+static void report_type_change(struct ud_talos_config *config, const struct ud_draft *old,
                                const struct change *change)
 {
-    struct ud_arena *arena = m->cx->arena;
-    ud_error(m->cx, ud_node_place(change->key), UD_CODE("merge-conflict"),
+    struct ud_arena *arena = config->cx->arena;
+    ud_error(config->cx, ud_node_place(change->key), UD_CODE("merge-conflict"),
              "Talos cannot merge %s into \"%s\", which is %s at %s",
-             ud_node_kinds_name(arena, change->node->kind), ud_key_show(m->cx, change->key),
+             ud_node_kinds_name(arena, change->node->kind), ud_key_show(config->cx, change->key),
              ud_node_kinds_name(arena, old->node->kind),
              ud_place_name(arena, ud_node_place(old->node)));
-    ud_help(m->cx, "keep the type, or delete it first with \"%s: {$patch: delete}\"",
-            ud_key_show(m->cx, change->key));
+    ud_help(config->cx, "keep the type, or delete it first with \"%s: {$patch: delete}\"",
+            ud_key_show(config->cx, change->key));
 }
 
-static void merge_map(const struct merger *m, struct ud_draft *map, const struct change *change);
+static void merge_map(struct ud_talos_config *config, struct ud_draft *map,
+                      const struct change *change);
 
-static void append_items(const struct merger *m, struct ud_draft *list, const struct change *change)
+static void append_items(struct ud_talos_config *config, struct ud_draft *list,
+                         const struct change *change)
 {
-    struct ud_arena *arena = m->cx->arena;
-    const struct ud_node *items = change->node;
-    UD_EACH_VALUE (item, items) {
+    struct ud_arena *arena = config->cx->arena;
+    UD_EACH_VALUE (item, change->node) {
         struct ud_draft *twin = ud_talos_item_find(arena, list, UD_STR(""), item).draft;
         if (twin && !ud_node_holds_pending(item)) {
-            ud_warning(m->cx, ud_node_place(item), UD_CODE("repeated-item"),
+            ud_warning(config->cx, ud_node_place(item), UD_CODE("repeated-item"),
                        "Talos appends to \"%s\", which already has this item from %s",
-                       ud_key_show(m->cx, change->key),
+                       ud_key_show(config->cx, change->key),
                        ud_place_name(arena, ud_node_place(twin->node)));
-            ud_help(m->cx, "list only the items to add");
+            ud_help(config->cx, "list only the items to add");
         }
     }
-    for (size_t i = 0; i < items->count; i++) {
-        ud_talos_item_append(arena, list, items->entries[i].value);
+    UD_EACH_VALUE (item, change->node) {
+        ud_talos_item_append(arena, list, item);
     }
 }
 
 /* The item of the list that `item` of a patch stands for. */
-static struct ud_talos_item match_item(const struct merger *m, struct ud_draft *list,
+static struct ud_talos_item match_item(struct ud_talos_config *config, struct ud_draft *list,
                                        const struct ud_field *row, const struct ud_node *item)
 {
     const char *field = row->argument + strlen(UD_TALOS_BY);
@@ -114,32 +109,33 @@ static struct ud_talos_item match_item(const struct merger *m, struct ud_draft *
     if (!value) {
         return (struct ud_talos_item){0};
     }
-    struct ud_talos_item found = ud_talos_item_find(m->cx->arena, list, ud_str_of(field), value);
-    m->config->unsure |= ud_node_holds_pending(value) || ud_talos_items_pending(list);
+    struct ud_talos_item found =
+        ud_talos_item_find(config->cx->arena, list, ud_str_of(field), value);
+    config->unsure |= ud_node_holds_pending(value) || ud_talos_items_pending(list);
     return found;
 }
 
-static void merge_item(const struct merger *m, struct ud_draft *list, const struct ud_field *row,
-                       struct ud_node *item)
+static void merge_item(struct ud_talos_config *config, struct ud_draft *list,
+                       const struct ud_field *row, struct ud_node *item)
 {
-    struct ud_arena *arena = m->cx->arena;
-    struct ud_talos_item found = match_item(m, list, row, item);
-    if (!found.draft || m->config->unsure) {
+    struct ud_arena *arena = config->cx->arena;
+    struct ud_talos_item found = match_item(config, list, row, item);
+    if (!found.draft || config->unsure) {
         ud_talos_item_append(arena, list, item);
         return;
     }
-    merge_map(m, found.draft, &(struct change){.node = item, .row = ud_talos_row(row, NULL)});
+    merge_map(config, found.draft, &(struct change){.node = item, .row = ud_talos_row(row, NULL)});
     ud_talos_item_changed(arena, list, found, item);
 }
 
 /* Unlike items that merge, those of one patch never match each other. */
-static void replace_items(const struct merger *m, struct ud_draft *list,
+static void replace_items(struct ud_talos_config *config, struct ud_draft *list,
                           const struct change *change)
 {
-    struct ud_arena *arena = m->cx->arena;
+    struct ud_arena *arena = config->cx->arena;
     struct ud_node *added = ud_list_new(arena);
     UD_EACH_VALUE (item, change->node) {
-        struct ud_talos_item found = match_item(m, list, change->row, item);
+        struct ud_talos_item found = match_item(config, list, change->row, item);
         if (found.draft) {
             ud_draft_set(found.draft, item);
             ud_talos_item_changed(arena, list, found, item);
@@ -147,107 +143,96 @@ static void replace_items(const struct merger *m, struct ud_draft *list,
             ud_list_add(arena, added, item);
         }
     }
-    for (size_t i = 0; i < added->count; i++) {
-        ud_talos_item_append(arena, list, added->entries[i].value);
+    UD_EACH_VALUE (item, added) {
+        ud_talos_item_append(arena, list, item);
     }
 }
 
-static void merge_list(const struct merger *m, struct ud_draft *list, const struct change *change)
+static void merge_list(struct ud_talos_config *config, struct ud_draft *list,
+                       const struct change *change)
 {
     if (!ud_talos_row_has(change->row, UD_TALOS_BY)) {
-        append_items(m, list, change);
-        return;
-    }
-    if (ud_talos_row_has(ud_talos_row(change->row, NULL), UD_TALOS_WHOLE)) {
-        replace_items(m, list, change);
-        return;
-    }
-    for (size_t i = 0; i < change->node->count; i++) {
-        merge_item(m, list, change->row, change->node->entries[i].value);
+        append_items(config, list, change);
+    } else if (ud_talos_row_has(ud_talos_row(change->row, NULL), UD_TALOS_WHOLE)) {
+        replace_items(config, list, change);
+    } else {
+        UD_EACH_VALUE (item, change->node) {
+            merge_item(config, list, change->row, item);
+        }
     }
 }
 
-static void merge_entry(const struct merger *m, struct ud_draft *old, const struct change *change)
+static void merge_entry(struct ud_talos_config *config, struct ud_draft *old,
+                        const struct change *change)
 {
     struct ud_node *node = change->node;
     bool whole = ud_talos_row_has(change->row, UD_TALOS_WHOLE);
     bool alike = old->node->kind == node->kind && !whole;
     if (changes_type(old, change)) {
-        report_type_change(m, old, change);
+        report_type_change(config, old, change);
         ud_draft_set(old, node);
     } else if (is_zero(change)) {
         if (holds_something(old, change)) {
-            report_ignored(m, change);
+            report_ignored(config, change);
         }
     } else if (alike && node->kind == UD_MAP) {
-        merge_map(m, old, change);
+        merge_map(config, old, change);
     } else if (alike && node->kind == UD_LIST) {
-        merge_list(m, old, change);
+        merge_list(config, old, change);
     } else if (node->kind != UD_MAP || node->count > 0 || !whole) {
         ud_draft_set(old, node);
     }
 }
 
 /* Talos merges the items of a keyed list with each other even when the config has none. */
-static void add_entry(const struct merger *m, struct ud_draft *map, struct ud_node *key,
+static void add_entry(struct ud_talos_config *config, struct ud_draft *map,
                       const struct change *change)
 {
-    struct ud_arena *arena = m->cx->arena;
+    struct ud_arena *arena = config->cx->arena;
     bool keyed = change->node->kind == UD_LIST && ud_talos_row_has(change->row, UD_TALOS_BY);
-    struct ud_draft *added = ud_draft_append(arena, map, key, change->node);
+    struct ud_draft *added = ud_draft_append(arena, map, change->key, change->node);
     if (keyed) {
         struct ud_node empty = *change->node;
         empty.count = 0;
         ud_draft_set(added, ud_node_copy(arena, &empty));
-        merge_list(m, added, change);
+        merge_list(config, added, change);
     }
 }
 
-static void merge_map(const struct merger *m, struct ud_draft *map, const struct change *change)
+static void merge_map(struct ud_talos_config *config, struct ud_draft *map,
+                      const struct change *change)
 {
     bool free_form = change->free_form || (change->row && !change->row->fields);
-    for (size_t i = 0; i < change->node->count && !m->config->unsure; i++) {
+    for (size_t i = 0; i < change->node->count && !config->unsure; i++) {
         const struct ud_entry *entry = &change->node->entries[i];
         struct change inner = {entry->key, entry->value, ud_talos_row(change->row, entry->key),
                                free_form};
-        struct ud_draft *old = ud_draft_get(m->cx->arena, map, entry->key->text);
+        struct ud_draft *old = ud_draft_get(config->cx->arena, map, entry->key->text);
         if (!old) {
-            add_entry(m, map, entry->key, &inner);
+            add_entry(config, map, &inner);
         } else if (old->node->kind == UD_NULL || ud_talos_row_has(inner.row, UD_TALOS_COPIED)) {
             ud_draft_set(old, entry->value);
         } else {
-            merge_entry(m, old, &inner);
+            merge_entry(config, old, &inner);
         }
     }
 }
 
-struct ud_draft *ud_talos_find(struct ud_arena *arena, const struct ud_talos_config *config,
-                               ud_str identity)
+void ud_talos_merge(struct ud_talos_config *config, struct ud_node *document)
 {
-    return config->documents ? ud_draft_get(arena, config->documents, identity) : NULL;
-}
-
-void ud_talos_merge(struct ud_cx *cx, struct ud_talos_config *config, struct ud_node *document)
-{
-    struct ud_arena *arena = cx->arena;
+    struct ud_arena *arena = config->cx->arena;
     ud_str identity = ud_talos_identity(arena, document);
     config->unsure |= !identity.data;
     if (config->unsure) {
         return;
     }
-    struct ud_draft *old = ud_talos_find(arena, config, identity);
-    ud_talos_delete(cx, config, old, document);
+    struct ud_draft *old = ud_draft_get(arena, config->documents, identity);
+    ud_talos_delete(config, old, document);
     struct change change = {.node = ud_talos_strip(arena, document),
                             .row = ud_talos_document_row(document)};
-    if (!change.node) {
-        return;
+    if (change.node && old) {
+        merge_map(config, old, &change);
+    } else if (change.node) {
+        ud_draft_append(arena, config->documents, ud_string_new(arena, identity), change.node);
     }
-    if (old) {
-        merge_map(&(struct merger){cx, config}, old, &change);
-        return;
-    }
-    if (!config->documents) {
-        config->documents = ud_draft_new(arena, ud_map_new(arena));
-    }
-    ud_draft_append(arena, config->documents, ud_string_new(arena, identity), change.node);
 }

@@ -1,9 +1,8 @@
 /* Talos Linux reads one stream of YAML documents: here the first part, patched by the others. */
-#include "model/target.h"
+#include "systems/talos/talos.h"
 
 #include "mime/read.h"
 #include "model/boot.h"
-#include "systems/talos/config.h"
 #include "tree/read.h"
 #include "tree/write.h"
 
@@ -50,15 +49,15 @@ static const struct ud_part_kind *kind_of(ud_str text)
 
 static bool is_talos_line(ud_str line)
 {
-    line = ud_str_trim_end(ud_str_slice(line, 0, ud_str_find_char(line, 0, '#')));
+    line = ud_str_trim_end(ud_str_before(line, '#'));
     return ud_str_starts(line, "machine:") ||
            ud_str_in(line, "version: v1alpha1|apiVersion: v1alpha1");
 }
 
 static bool patches_talos(ud_str patch)
 {
-    return (ud_str_contains(patch, "/machine") || ud_str_contains(patch, "/cluster")) &&
-           ud_str_contains(patch, "path") && ud_str_contains(patch, "op");
+    return ud_str_mentions(patch, "/machine|/cluster") && ud_str_contains(patch, "path") &&
+           ud_str_contains(patch, "op");
 }
 
 static int recognise(struct ud_cx *cx, struct ud_part *part)

@@ -3,15 +3,30 @@
 #define UD_SYSTEMS_TALOS_TALOS_H
 
 #include "kubelet/kubelet.h"
+#include "model/part.h"
+#include "systems/talos/fields.h"
 #include "tree/draft.h"
 
-/* The documents of a config while it is patched. All zero is an empty one. */
+extern const struct ud_part_kind ud_kind_talos;
+extern const struct ud_part_kind ud_kind_json_patch;
+
+/* The documents of a config while it is patched. */
 struct ud_talos_config {
-    /* A map from each document's identity; NULL until there is a document. */
+    struct ud_cx *cx;
+    /* A map from each document's identity. */
     struct ud_draft *documents;
     /* What happened depends on a value that is not here yet, so nothing more can be judged. */
     bool unsure;
 };
+
+/* config.c */
+
+/* A config or a patch by itself. */
+void ud_check_talos_part(struct ud_cx *cx, const struct ud_document *document,
+                         struct ud_part *part);
+/* Applies each later part to the first. Sets document->merged to a list of the documents that
+ * result, the main one first, unless that waits for a value or cannot be known. */
+void ud_check_talos_parts(struct ud_cx *cx, struct ud_document *document);
 
 /* documents.c */
 
@@ -41,15 +56,13 @@ void ud_talos_check_kubelet(struct ud_cx *cx, const struct ud_node *documents,
 
 /* delete.c */
 
-/* The "$patch" entry of a map, or NULL. */
-const struct ud_entry *ud_talos_directive(const struct ud_node *node);
 /* Reports each "$patch" that no config would make right. A base may hold none. */
 void ud_talos_check_directives(struct ud_cx *cx, const struct ud_node *document, bool base);
 /* `node` without its deletions and the entries that held nothing else; NULL if nothing is left. */
 struct ud_node *ud_talos_strip(struct ud_arena *arena, struct ud_node *node);
 /* Carries out the deletions of one document of a patch on `target`, which is NULL if the config
  * lacks that document. */
-void ud_talos_delete(struct ud_cx *cx, struct ud_talos_config *config, struct ud_draft *target,
+void ud_talos_delete(struct ud_talos_config *config, struct ud_draft *target,
                      const struct ud_node *document);
 
 /* items.c: finding the items of a list in constant time. */
@@ -71,10 +84,7 @@ void ud_talos_item_changed(struct ud_arena *arena, struct ud_draft *list, struct
 
 /* merge.c */
 
-/* The draft of the document with this identity, or NULL. */
-struct ud_draft *ud_talos_find(struct ud_arena *arena, const struct ud_talos_config *config,
-                               ud_str identity);
 /* Applies one document of a strategic merge patch, or adds one of the base. */
-void ud_talos_merge(struct ud_cx *cx, struct ud_talos_config *config, struct ud_node *document);
+void ud_talos_merge(struct ud_talos_config *config, struct ud_node *document);
 
 #endif
