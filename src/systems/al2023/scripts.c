@@ -83,10 +83,7 @@ static void check_late_starts(struct ud_cx *cx, const struct ud_acts *acts, cons
 /* Whether the loop around the call is such as "for unit in containerd kubelet". */
 static bool loops_over(const struct ud_call *call, const char *units)
 {
-    const struct ud_shell_block *block = call->written->block;
-    while (block && block->kind != UD_SH_FOR) {
-        block = block->outer;
-    }
+    const struct ud_shell_block *block = ud_block_around(call->written->block, UD_SH_FOR);
     if (!block || !block->outer) {
         return false;
     }
