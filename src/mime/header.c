@@ -2,7 +2,7 @@
 
 #include "base/table.h"
 #include "base/utf8.h"
-#include "mime/transfer.h"
+#include "tree/scalar.h"
 
 /* RFC 2231 sets no bound; writers make a piece for each line of 78 characters. */
 enum { MAX_PIECES = 100 };
@@ -80,15 +80,13 @@ static ud_str lower(struct ud_arena *arena, ud_str text)
 
 static ud_str before_parameters(ud_str value)
 {
-    return ud_str_trim(ud_str_slice(value, 0, ud_str_find_char(value, 0, ';')));
+    return ud_str_trim(ud_str_before(value, ';'));
 }
 
 ud_str ud_media_type(ud_str value)
 {
     ud_str type = before_parameters(value);
-    size_t slash = ud_str_find_char(type, 0, '/');
-    bool pair = slash != UD_NOT_FOUND && ud_str_find_char(type, slash + 1, '/') == UD_NOT_FOUND;
-    return pair ? type : UD_STR("text/plain");
+    return ud_str_count(type, '/') == 1 ? type : UD_STR("text/plain");
 }
 
 ud_str ud_lower_media_type(struct ud_arena *arena, ud_str value)
@@ -137,8 +135,9 @@ static void add_piece(struct ud_buf *out, struct piece piece)
     ud_buf_reserve(out, text.size);
     for (size_t at = 0; at < text.size; at++) {
         char c = text.data[at];
-        if (piece.encoded && c == '%' && ud_hex_byte(text, at + 1) >= 0) {
-            c = (char)ud_hex_byte(text, at + 1);
+        uint32_t byte;
+        if (piece.encoded && c == '%' && ud_read_hex(&byte, text, at + 1, 2)) {
+            c = (char)byte;
             at += 2;
         }
         ud_buf_putc(out, c);
@@ -221,15 +220,13 @@ static ud_str take_token(ud_str *rest)
     return token;
 }
 
-/* Takes `c` and the white space around it. */
-static bool take_mark(ud_str *rest, char c)
+/* Takes `mark` and the white space around it. */
+static bool take_mark(ud_str *rest, const char *mark)
 {
     *rest = ud_str_trim_start(*rest);
-    if (ud_str_at(*rest, 0) != c) {
-        return false;
-    }
-    *rest = ud_str_trim_start(ud_str_from(*rest, 1));
-    return true;
+    bool taken = ud_str_take(rest, mark);
+    *rest = ud_str_trim_start(*rest);
+    return taken;
 }
 
 static bool take_value(ud_str *value, ud_str *rest)
@@ -250,11 +247,7 @@ static bool take_value(ud_str *value, ud_str *rest)
 
 static bool take_subtype(ud_str *rest)
 {
-    if (!ud_str_starts(*rest, "/")) {
-        return false;
-    }
-    *rest = ud_str_from(*rest, 1);
-    return take_token(rest).size > 0;
+    return ud_str_take(rest, "/") && take_token(rest).size > 0;
 }
 
 struct parameter {
@@ -267,7 +260,7 @@ static bool take_parameter(struct parameter *out, ud_str *rest)
 {
     out->name = take_token(rest);
     out->spaced = !ud_str_starts(*rest, "=") || ud_is_space(ud_str_at(*rest, 1));
-    return out->name.size > 0 && take_mark(rest, '=') && take_value(&out->value, rest);
+    return out->name.size > 0 && take_mark(rest, "=") && take_value(&out->value, rest);
 }
 
 const char *ud_content_type_fault(struct ud_arena *arena, ud_str value)
@@ -280,7 +273,7 @@ const char *ud_content_type_fault(struct ud_arena *arena, ud_str value)
     struct ud_table seen = {0};
     UD_VEC(ud_str) values = {0};
     ud_str rest = ud_str_from(value, ud_str_find_char(value, 0, ';'));
-    for (struct parameter next; take_mark(&rest, ';') && rest.size > 0;) {
+    for (struct parameter next; take_mark(&rest, ";") && rest.size > 0;) {
         if (!take_parameter(&next, &rest)) {
             return "has a parameter that is not of the form name=\"value\"";
         }
@@ -311,7 +304,7 @@ bool ud_mime_is_type(ud_str text)
         return false;
     }
     struct parameter all[MOST_WRITTEN_PARAMETERS];
-    for (size_t n = 0; take_mark(&text, ';') && text.size > 0; n++) {
+    for (size_t n = 0; take_mark(&text, ";") && text.size > 0; n++) {
         if (n == UD_COUNT(all) || !take_parameter(&all[n], &text) || all[n].spaced) {
             return false;
         }

@@ -117,8 +117,7 @@ static void check_boundaries(struct judge *judge, const struct ud_mime *root)
     /* The end of the text where a part's headers would be passes for the end of the parts. */
     bool open_end = ud_mime_next_line(text, last) == text.size && ud_str_ends(text, "\n");
     if (ud_mime_delimiter(text, last, root->boundary) != UD_DELIMITER_CLOSE && !open_end) {
-        refuse(judge, ud_at(root->source, ud_str_trim_end(text).size),
-               "the closing boundary is missing");
+        refuse(judge, ud_entity_end(root), "the closing boundary is missing");
         ud_help(judge->cx, "if nothing is cut off, end with the boundary between -- and --");
     }
 }
@@ -163,8 +162,8 @@ bool ud_mime_check_strictly(struct ud_cx *cx, const struct ud_mime *root, const 
         return false;
     }
     check_headers(&judge, root);
-    for (size_t i = 0; i < root->children.count; i++) {
-        check_headers(&judge, root->children.items[i]);
+    UD_EACH (const struct ud_mime *, part, root->children) {
+        check_headers(&judge, part);
     }
     ud_str boundary = ud_header_parameter(cx->arena, root->type.value, "boundary");
     if (boundary.size > root->boundary.size) {

@@ -33,9 +33,8 @@ bool ud_check_readable(struct ud_cx *cx, const struct ud_mime *entity)
 {
     size_t errors = cx->findings->errors;
     if (entity->children.count == 0) {
-        if (entity->close == UD_NOT_FOUND ||
-            !ud_str_is_blank(
-                ud_str_slice(entity->source->text, entity->body.start, entity->close))) {
+        ud_str preamble = ud_str_slice(entity->source->text, entity->body.start, entity->close);
+        if (entity->close == UD_NOT_FOUND || !ud_str_is_blank(preamble)) {
             report_no_parts(cx, entity, true);
         }
     } else if (ends_inside_part(entity) && !ud_str_ends(entity->source->text, "\n")) {
@@ -74,9 +73,7 @@ static bool check_near_close(struct ud_cx *cx, const struct ud_mime *entity)
 {
     struct ud_place at = ud_entity_end(entity);
     ud_str text = ud_str_slice(entity->source->text, 0, at.offset);
-    while (at.offset > 0 && text.data[at.offset - 1] != '\n') {
-        at.offset--;
-    }
+    at.offset = ud_line_start(text, at.offset);
     ud_str line = ud_str_trim_start(ud_str_from(text, at.offset));
     if (ud_mime_find_dashes(line, 0, entity->boundary) != 0) {
         return false;
@@ -110,8 +107,7 @@ static size_t find_swallowed_line(const struct ud_mime *entity)
 {
     ud_str text = ud_str_slice(entity->source->text, 0, entity->headers.end);
     for (size_t at = entity->headers.start; at < text.size; at = ud_mime_next_line(text, at)) {
-        ud_str line = ud_str_slice(text, at, ud_mime_line_end(text, at));
-        ud_str name = ud_str_slice(line, 0, ud_str_find_char(line, 0, ':'));
+        ud_str name = ud_str_before(ud_str_slice(text, at, ud_mime_line_end(text, at)), ':');
         if (ud_str_at(name, 0) >= 'a' && !ud_str_contains(name, "-")) {
             return at;
         }
@@ -144,8 +140,8 @@ static void check_entity(struct walk *walk, const struct ud_mime *entity, int de
     if (entity->multipart) {
         check_multipart(walk, entity, depth);
     }
-    for (size_t i = 0; i < entity->children.count; i++) {
-        check_entity(walk, entity->children.items[i], depth + 1);
+    UD_EACH (const struct ud_mime *, child, entity->children) {
+        check_entity(walk, child, depth + 1);
     }
 }
 

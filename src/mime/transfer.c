@@ -1,13 +1,7 @@
 #include "mime/transfer.h"
 
 #include "base/base64.h"
-
-int ud_hex_byte(ud_str text, size_t at)
-{
-    int high = ud_hex_value(ud_str_at(text, at));
-    int low = ud_hex_value(ud_str_at(text, at + 1));
-    return high < 0 || low < 0 ? -1 : high * 16 + low;
-}
+#include "tree/scalar.h"
 
 ud_str ud_quoted_printable_decode(struct ud_arena *arena, ud_str text)
 {
@@ -16,13 +10,14 @@ ud_str ud_quoted_printable_decode(struct ud_arena *arena, ud_str text)
     for (size_t at = 0; at < text.size;) {
         char c = text.data[at++];
         char next = ud_str_at(text, at);
+        uint32_t byte;
         if (c != '=') {
             ud_buf_putc(&out, c);
         } else if (at == text.size || next == '\n' || next == '\r') {
             /* A soft line break. After a CR, Python drops all up to the next LF. */
-            at = ud_min(ud_str_find_char(text, at, '\n'), text.size) + 1;
-        } else if (ud_hex_byte(text, at) >= 0) {
-            ud_buf_putc(&out, (char)ud_hex_byte(text, at));
+            at = ud_line_end(text, at) + 1;
+        } else if (ud_read_hex(&byte, text, at, 2)) {
+            ud_buf_putc(&out, (char)byte);
             at += 2;
         } else {
             ud_buf_putc(&out, '=');
@@ -43,11 +38,11 @@ size_t ud_base64_find_stray(ud_str text)
     return UD_NOT_FOUND;
 }
 
-static ud_str without_line_ends(struct ud_arena *arena, ud_str text)
+ud_str ud_str_without(struct ud_arena *arena, ud_str text, const char *set)
 {
     struct ud_buf out = {.arena = arena};
     for (size_t at = 0; at < text.size; at++) {
-        if (!ud_is_one_of(text.data[at], "\r\n")) {
+        if (!ud_is_one_of(text.data[at], set)) {
             ud_buf_putc(&out, text.data[at]);
         }
     }
@@ -69,7 +64,7 @@ ud_str ud_base64_decode_loosely(struct ud_arena *arena, ud_str text)
         }
     }
     if (digits % 4 == 1) {
-        return without_line_ends(arena, text);
+        return ud_str_without(arena, text, "\r\n");
     }
     return ud_base64_decode_digits(arena, text, digits);
 }

@@ -8,18 +8,13 @@ enum { LONGEST_BOUNDARY = 70, LONGEST_SUFFIX = 9, FRAMING_PER_PART = 160 };
 
 bool ud_mime_is_name(ud_str text)
 {
-    return ud_mime_is_header_text(text) && !ud_str_contains(text, "\"") &&
-           !ud_str_contains(text, "\\");
+    return ud_mime_is_header_text(text) && !ud_str_any_in(text, "\"\\");
 }
 
 bool ud_mime_is_boundary(ud_str text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!ud_is_alnum(text.data[i]) && !ud_is_one_of(text.data[i], "'()+_,-./:=? ")) {
-            return false;
-        }
-    }
-    return text.size > 0 && text.size <= LONGEST_BOUNDARY && !ud_str_ends(text, " ");
+    return ud_is_made_of(text, UD_ALPHANUMERICS "'()+_,-./:=? ", LONGEST_BOUNDARY) &&
+           !ud_str_ends(text, " ");
 }
 
 size_t ud_mime_find_clash(ud_str content, size_t from, const char *boundary)
