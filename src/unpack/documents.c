@@ -30,8 +30,8 @@ bool ud_find_hosted(struct ud_cx *cx, const struct ud_host *host, struct ud_sour
     bool ok = host->find(cx, file, found);
     UD_EACH_AT (struct ud_hosted *, hosted, found->list) {
         hosted->host = host;
-        for (size_t k = 0; k < hosted->parts.count; k++) {
-            hosted->fragment |= !hosted->parts.items[k].source;
+        UD_EACH (struct ud_hosted_part, part, hosted->parts) {
+            hosted->fragment |= !part.source;
         }
     }
     return ok;
@@ -40,8 +40,8 @@ bool ud_find_hosted(struct ud_cx *cx, const struct ud_host *host, struct ud_sour
 bool ud_hosted_has_text(const struct ud_hosted *hosted)
 {
     bool has = hosted->source->text.size > 0 || hosted->alternatives.count > 0;
-    for (size_t i = 0; i < hosted->parts.count; i++) {
-        has |= hosted->parts.items[i].source != NULL;
+    UD_EACH (struct ud_hosted_part, part, hosted->parts) {
+        has |= part.source != NULL;
     }
     return has;
 }

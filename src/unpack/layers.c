@@ -30,18 +30,6 @@ bool ud_is_finished(struct ud_cx *cx, ud_str raw)
            ud_is_base64_of_data(cx->arena, without_quotes(text));
 }
 
-/* Pasted text is often indented, or has spaces where its lines ended. */
-static ud_str without_blanks(struct ud_arena *arena, ud_str text)
-{
-    struct ud_buf out = {.arena = arena};
-    for (size_t at = 0; at < text.size; at++) {
-        if (!ud_is_space(text.data[at])) {
-            ud_buf_putc(&out, text.data[at]);
-        }
-    }
-    return ud_buf_str(&out);
-}
-
 static bool undo_base64(struct ud_cx *cx, ud_str *bytes, struct ud_source *source)
 {
     ud_str text = without_quotes(source->text);
@@ -56,7 +44,8 @@ static bool undo_base64(struct ud_cx *cx, ud_str *bytes, struct ud_source *sourc
         ud_help(cx, "copy the user data again; base64 has only A-Z, a-z, 0-9, +, / and =");
         return false;
     }
-    if (ud_base64_decode(bytes, cx->arena, without_blanks(cx->arena, text))) {
+    /* Pasted text is often indented, or has spaces where its lines ended. */
+    if (ud_base64_decode(bytes, cx->arena, ud_str_without(cx->arena, text, UD_SPACES))) {
         return true;
     }
     ud_fatal(cx, ud_at(source, start + text.size), UD_CODE("corrupt-data"),

@@ -1,4 +1,4 @@
-/* The first step of unpacking: the base64 and gzip around a document. */
+/* The steps of unpacking: the base64 and gzip around a document, and then its parts. */
 #ifndef UD_UNPACK_LAYERS_H
 #define UD_UNPACK_LAYERS_H
 
@@ -13,5 +13,8 @@ bool ud_undo_layers(struct ud_cx *cx, struct ud_unpacked *data, struct ud_source
  * if bytes follow the stream. False after an error at `at`. */
 bool ud_undo_gzip(struct ud_cx *cx, struct ud_unpacked *data, ud_str *bytes, bool *trailing,
                   struct ud_place at);
+
+/* Sets the MIME, boundary, document and packings of `data`. False after an error. */
+bool ud_find_parts(struct ud_cx *cx, struct ud_unpacked *data);
 
 #endif

@@ -1,11 +1,9 @@
-#include "unpack/parts.h"
-
+/* The second step of unpacking: from a document's text to its decoded parts. */
 #include "base/base64.h"
 #include "base/gzip.h"
 #include "base/limits.h"
 #include "file/identify.h"
 #include "file/text.h"
-#include "mime/read.h"
 #include "mime/sniff.h"
 #include "mime/strict.h"
 #include "mime/transfer.h"
@@ -28,13 +26,17 @@ struct walk {
 struct draft {
     struct ud_packing packing;
     const char *type;
-    ud_str content;
     struct ud_place at;
 };
 
-static void undo_transfer(struct ud_arena *arena, struct draft *draft)
+static bool unpacks_itself(struct ud_arena *arena, const struct ud_mime *entity)
 {
-    struct ud_packing *packing = &draft->packing;
+    const char *type = ud_lower_media_type(arena, entity->type.value).data;
+    return ud_kind_has(ud_kind_of_type(type), UD_TRAIT_UNPACKS_ITSELF);
+}
+
+static void undo_transfer(struct ud_arena *arena, struct ud_packing *packing)
+{
     ud_str body = ud_mime_body(packing->entity);
     ud_str name = ud_mime_header(arena, packing->entity, "Content-Transfer-Encoding").value;
     packing->payload = body;
@@ -47,7 +49,7 @@ static void undo_transfer(struct ud_arena *arena, struct draft *draft)
         packing->payload = ud_quoted_printable_decode(arena, body);
         packing->encoding = "quoted-printable";
     }
-    draft->content = packing->payload;
+    packing->content = packing->payload;
 }
 
 static bool undo_gzip(struct walk *walk, struct draft *draft)
@@ -63,7 +65,7 @@ static bool undo_gzip(struct walk *walk, struct draft *draft)
     } else {
         packing->encoding = ud_format(walk->cx->arena, "%s+gzip", packing->encoding);
     }
-    return ud_undo_gzip(walk->cx, walk->data, &draft->content, &packing->after_gzip, draft->at);
+    return ud_undo_gzip(walk->cx, walk->data, &packing->content, &packing->after_gzip, draft->at);
 }
 
 /* For a reader that goes by the bytes: of the transfer encodings, it heeds only quoted-printable.
@@ -74,65 +76,58 @@ static bool decode_by_bytes(struct walk *walk, struct draft *draft)
     ud_str sent = packing->base64 ? ud_mime_body(packing->entity) : packing->payload;
     ud_str decoded;
     if (ud_base64_decode(&decoded, walk->cx->arena, sent) && decoded.size > 0) {
-        draft->content = decoded;
+        packing->content = decoded;
         packing->encoding = "base64";
     } else if (packing->base64 && ud_kind_of_text(sent) == ud_kind_of_type(draft->type)) {
-        draft->content = packing->payload = sent;
+        packing->content = packing->payload = sent;
         packing->base64 = false;
         packing->encoding = "plain";
     }
-    if (ud_is_gzip(draft->content) && !undo_gzip(walk, draft)) {
-        return false;
-    }
-    packing->content = draft->content;
-    if (ud_str_find_char(draft->content, 0, '\0') != UD_NOT_FOUND) {
-        draft->content = ud_text_decode(walk->cx->arena, draft->content);
-    }
-    return true;
+    return !ud_is_gzip(packing->content) || undo_gzip(walk, draft);
 }
 
 static bool decode(struct walk *walk, struct draft *draft)
 {
     struct ud_arena *arena = walk->cx->arena;
-    ud_str written = draft->packing.entity->type.value;
+    struct ud_packing *packing = &draft->packing;
+    ud_str written = packing->entity->type.value;
     ud_str type = ud_lower_media_type(arena, written);
     /* Python's email package gives text/plain for a type that is missing or malformed. */
     bool untyped = ud_str_is(type, "text/x-not-multipart") ||
                    (ud_str_is(type, "text/plain") && !ud_str_starts_nocase(written, "text/plain"));
     draft->type = untyped ? "text/plain" : written.data;
-    undo_transfer(arena, draft);
+    undo_transfer(arena, packing);
     const struct ud_hosted *hosted = walk->data->hosted;
     if (hosted && hosted->pending && ud_str_contains(type, UD_PLACEHOLDER_OPEN)) {
-        draft->type = ud_kind_of_text(draft->content)->type;
+        draft->type = ud_kind_of_text(packing->content)->type;
     }
-    if (ud_kind_has(ud_kind_of_type(type.data), UD_TRAIT_UNPACKS_ITSELF)) {
+    if (unpacks_itself(arena, packing->entity)) {
         return decode_by_bytes(walk, draft);
     }
     bool gzip = ud_str_in(type, GZIP_TYPES);
-    draft->packing.false_gzip = gzip && ud_is_base64_of_data(arena, draft->content);
-    if (gzip && !draft->packing.false_gzip) {
-        if (!undo_gzip(walk, draft)) {
-            return false;
-        }
-        draft->type = "text/plain";
+    packing->false_gzip = gzip && ud_is_base64_of_data(arena, packing->content);
+    if (!gzip || packing->false_gzip) {
+        return true;
     }
-    draft->packing.content = draft->content;
-    return true;
+    draft->type = "text/plain";
+    return undo_gzip(walk, draft);
 }
 
-static struct ud_source *source_of(struct ud_arena *arena, const struct draft *draft)
+static struct ud_source *source_of(struct ud_arena *arena, const struct ud_mime *entity,
+                                   ud_str content)
 {
-    const struct ud_mime *entity = draft->packing.entity;
-    const char *about = draft->at.source->about;
+    if (ud_str_find_char(content, 0, '\0') != UD_NOT_FOUND && unpacks_itself(arena, entity)) {
+        content = ud_text_decode(arena, content);
+    }
     struct ud_source *source = NULL;
-    if (draft->content.data == ud_mime_body(entity).data) {
+    if (content.data == ud_mime_body(entity).data) {
         source = ud_source_slice(arena, entity->source, entity->body.start, entity->body.end);
+        source->about = entity->label;
     } else {
-        source = ud_source_new(arena, entity->source->name, draft->content);
-        about = ud_format(arena, "%s (decoded)", about);
+        source = ud_source_new(arena, entity->source->name, content);
+        source->about = ud_format(arena, "%s (decoded)", entity->label);
     }
     source->text = ud_str_copy(arena, source->text);
-    source->about = about;
     source->secret = true;
     return source;
 }
@@ -175,8 +170,7 @@ static bool add_part(struct walk *walk, struct ud_mime *entity, unsigned depth)
     entity->label = ud_format(arena, "part %zu", walk->packings.count + 1);
     /* A reader that unpacks its own parts also finds the end of their headers by its own rules. */
     struct ud_mime *strict = ud_mime_read_strictly(arena, entity);
-    if (strict && ud_kind_has(ud_kind_of_type(ud_lower_media_type(arena, strict->type.value).data),
-                              UD_TRAIT_UNPACKS_ITSELF)) {
+    if (strict && unpacks_itself(arena, strict)) {
         entity = strict;
     }
     struct draft draft = {
@@ -188,7 +182,8 @@ static bool add_part(struct walk *walk, struct ud_mime *entity, unsigned depth)
     if (!decode(walk, &draft)) {
         return false;
     }
-    struct ud_part *part = ud_part_new(arena, source_of(arena, &draft), draft.type);
+    struct ud_part *part =
+        ud_part_new(arena, source_of(arena, entity, draft.packing.content), draft.type);
     part->type_at = draft.at;
     read_name(arena, part, entity);
     read_merge_type(arena, part, &draft.packing);
@@ -202,8 +197,8 @@ static bool add_parts(struct walk *walk, struct ud_mime *entity, unsigned depth)
     if (!entity->multipart) {
         return add_part(walk, entity, depth);
     }
-    for (size_t i = 0; i < entity->children.count; i++) {
-        if (!add_parts(walk, entity->children.items[i], depth + 1)) {
+    UD_EACH (struct ud_mime *, child, entity->children) {
+        if (!add_parts(walk, child, depth + 1)) {
             return false;
         }
     }

@@ -1,12 +1,10 @@
 #include "unpack/unpack.h"
 
-#include "mime/read.h"
 #include "mime/structure.h"
 #include "model/size.h"
 #include "unpack/envelope.h"
 #include "unpack/hosts/host.h"
 #include "unpack/layers.h"
-#include "unpack/parts.h"
 #include "unpack/pending.h"
 
 static const struct ud_target *detect(struct ud_cx *cx, const struct ud_unpacked *data)
@@ -52,8 +50,8 @@ static void take_from_host(struct ud_unpacked *data)
     document->launcher_kubelet = hosted->launcher_kubelet;
     document->fragment = hosted->fragment;
     data->target = data->target ? data->target : hosted->target;
-    for (size_t i = 0; i < document->parts.count; i++) {
-        document->parts.items[i]->placeholders = hosted->pending;
+    UD_EACH (struct ud_part *, part, document->parts) {
+        part->placeholders = hosted->pending;
     }
 }
 
@@ -126,13 +124,13 @@ struct ud_unpacked *ud_unpack_hosted(struct ud_cx *cx, const struct ud_hosted *h
     if (ud_check_start(cx, data, true)) {
         warn_if_unrecognised(cx, data);
     }
-    if (data->mime && data->mime->multipart) {
+    if (data->mime) {
         ud_warn_unclosed(cx, data->mime);
     }
     size_t errors = cx->findings->errors;
     struct ud_cx *quiet = ud_quiet(cx);
-    for (size_t i = 0; i < data->document->parts.count; i++) {
-        ud_part_parse(quiet, data->document->parts.items[i]);
+    UD_EACH (struct ud_part *, part, data->document->parts) {
+        ud_part_parse(quiet, part);
     }
     data->document->unsplit = is_unsplit(quiet, data);
     return cx->findings->errors == errors ? data : NULL;
