@@ -1,30 +1,35 @@
 #include "unpack/pending.h"
 
-#include "schema/formats.h"
+#include "base/sha256.h"
 #include "tree/placeholder.h"
-#include "unpack/hosts/host.h"
 
-/* How far a line is searched on each side of a place. */
-enum { REACH = 4096 };
-enum { LONGEST_MARK = 256 };
+enum { LONGEST_NAME = 48, LONGEST_MARK = 256 };
 /* No cloud takes a tenth of this, and each piece costs far more memory than its mark. */
 enum { LARGEST_TEMPLATE = 1024 * 1024 };
 
-static bool next_piece(struct ud_placeholder *piece, ud_str text, size_t from)
+void ud_pending_add(struct ud_buf *out, ud_str spelling)
 {
-    while (ud_placeholder_next(piece, text, from)) {
-        if (piece->form == UD_PLACEHOLDER_VALUE) {
-            return true;
-        }
-        from = piece->end;
+    ud_str name = spelling;
+    if (ud_str_starts(name, "${") && ud_str_ends(name, "}")) {
+        name = ud_str_trim(ud_str_slice(name, 2, name.size - 1));
     }
-    return false;
+    if (ud_is_value_name(name) && name.size <= LONGEST_NAME) {
+        ud_buf_printf(out, UD_PLACEHOLDER_OPEN "%.*s|json|raw>", (int)name.size, name.data);
+        return;
+    }
+    char digest[UD_SHA256_HEX];
+    ud_sha256_hex(digest, spelling);
+    ud_buf_printf(out, UD_PLACEHOLDER_OPEN "_%.6s|json|raw>", digest);
 }
 
-static bool has_piece(ud_str text)
+bool ud_pending_is_in(ud_str text)
 {
-    struct ud_placeholder piece;
-    return next_piece(&piece, text, 0);
+    for (struct ud_placeholder piece = {0}; ud_placeholder_next(&piece, text, piece.end);) {
+        if (piece.form == UD_PLACEHOLDER_VALUE) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_only_pieces(ud_str line)
@@ -55,52 +60,6 @@ size_t ud_pending_least_size(ud_str text)
     return size;
 }
 
-/* A place in a MIME header is an empty text that only carries the part's label. */
-static struct ud_place with_text(struct ud_place at)
-{
-    while (at.source && at.source->text.size == 0 && at.source->segments.count > 0) {
-        at = at.source->segments.items[0].origin;
-    }
-    return at;
-}
-
-bool ud_pending_in_word(struct ud_place at)
-{
-    at = with_text(at);
-    if (!at.source || at.offset == UD_NOT_FOUND) {
-        return false;
-    }
-    ud_str rest = ud_str_slice(at.source->text, at.offset, at.offset + REACH);
-    size_t end = 0;
-    while (end < rest.size && !ud_is_space(rest.data[end]) && rest.data[end] != '=') {
-        end++;
-    }
-    return has_piece(ud_str_slice(rest, 0, end));
-}
-
-static size_t line_start(ud_str text, size_t at)
-{
-    size_t start = ud_min(at, text.size);
-    while (start > 0 && text.data[start - 1] != '\n' && at - start < REACH) {
-        start--;
-    }
-    return start;
-}
-
-bool ud_pending_in_lines(struct ud_place at, bool above_too)
-{
-    at = with_text(at);
-    if (!at.source || at.offset == UD_NOT_FOUND) {
-        return false;
-    }
-    ud_str text = ud_str_slice(at.source->text, 0, at.offset + REACH);
-    size_t start = line_start(text, at.offset);
-    if (above_too) {
-        start = line_start(text, ud_str_trim_end(ud_str_slice(text, 0, start)).size);
-    }
-    return has_piece(ud_str_slice(text, start, ud_str_find_char(text, at.offset, '\n')));
-}
-
 size_t ud_brace_end(ud_str text, size_t open, size_t reach)
 {
     size_t depth = 0;
@@ -117,14 +76,11 @@ size_t ud_brace_end(ud_str text, size_t open, size_t reach)
 /* A word that stands for a value: %s or %d, as for printf, or <cluster-name> after a blank. */
 static size_t stand_in_end(ud_str text, size_t at)
 {
-    size_t end = at + 1;
     bool in_pairs = at > 1 && text.data[at] == '%' && ud_is_one_of(text.data[at - 1], "=,");
     if (!in_pairs && (at < 2 || text.data[at - 1] != ' ' || ud_is_space(text.data[at - 2]))) {
         return 0;
     }
-    while (ud_is_alnum(ud_str_at(text, end)) || ud_is_one_of(ud_str_at(text, end), "-_")) {
-        end++;
-    }
+    size_t end = ud_skip_set(text, at + 1, UD_NAME_LETTERS "-");
     ud_str word = ud_str_slice(text, at, end);
     if (text.data[at] == '<' && word.size > 1 && ud_str_at(text, end) == '>') {
         return end + 1;
@@ -139,12 +95,12 @@ static size_t whole_value_end(ud_str text, size_t at)
     static const char *const marks[][2] = {{"$", ""}, {"$(", ")"}, {"__", ""}, {"@", "@"}};
     bool quoted = at > 0 && ud_is_one_of(text.data[at - 1], "\"'");
     ud_str before = ud_str_slice(text, 0, at - quoted);
-    if (!ud_str_ends(before, ": ") && !ud_str_ends(before, " = ")) {
+    if (!ud_str_ends_any(before, ": | = ")) {
         return 0;
     }
     for (size_t i = 0; i < UD_COUNT(marks); i++) {
         size_t name = at + strlen(marks[i][0]);
-        size_t name_end = ud_skip_set(text, name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+        size_t name_end = ud_skip_set(text, name, UD_UPPER UD_DIGITS "_");
         size_t end = name_end + strlen(marks[i][1]);
         bool last = end + quoted >= text.size || ud_is_space(text.data[end + quoted]);
         if (ud_str_starts(ud_str_from(text, at), marks[i][0]) && name_end > name + 1 &&
@@ -158,10 +114,9 @@ static size_t whole_value_end(ud_str text, size_t at)
 /* Past the end of the <% ... %> of ERB or EJS at `open`, if that is on the same line; else 0. */
 static size_t tag_end(ud_str text, size_t open)
 {
-    text = ud_str_slice(text, 0, open + LONGEST_MARK);
-    text = ud_str_slice(text, 0, ud_str_find_char(text, open, '\n'));
-    size_t close = ud_str_find(text, open + strlen("<%"), "%>");
-    return close == UD_NOT_FOUND ? 0 : close + strlen("%>");
+    ud_str line = ud_str_before(ud_str_slice(text, open, open + LONGEST_MARK), '\n');
+    size_t close = ud_str_find(line, strlen("<%"), "%>");
+    return close == UD_NOT_FOUND ? 0 : open + close + strlen("%>");
 }
 
 /* The end of the mark that starts at `at`; 0 if none does. */
@@ -184,12 +139,25 @@ static size_t mark_end(ud_str text, size_t at, bool jinja)
     return first == '<' || first == '%' ? stand_in_end(text, at) : 0;
 }
 
+/* Makes each "<ud:" of the text's own harmless. */
+static struct ud_source *as_literal(struct ud_arena *arena, struct ud_source *source)
+{
+    struct ud_splice splice = ud_splice_start(arena, source);
+    for (size_t at = 0; (at = ud_str_find(source->text, at, UD_PLACEHOLDER_OPEN)) != UD_NOT_FOUND;
+         at++) {
+        ud_splice_replace(&splice, at, at + strlen(UD_PLACEHOLDER_OPEN), NULL,
+                          (struct ud_place){0});
+        ud_buf_puts(&splice.out, UD_PLACEHOLDER_OPEN ":");
+    }
+    return ud_splice_finish(&splice);
+}
+
 struct ud_source *ud_pending_from_marks(struct ud_arena *arena, struct ud_source *source)
 {
     if (source->text.size > LARGEST_TEMPLATE) {
         return source;
     }
-    struct ud_source *literal = ud_host_literal(arena, source);
+    struct ud_source *literal = as_literal(arena, source);
     ud_str text = literal->text;
     /* The node fills in those of a Jinja part. */
     bool jinja = ud_str_find_nocase(text, 0, "template: jinja") != UD_NOT_FOUND;
@@ -197,7 +165,8 @@ struct ud_source *ud_pending_from_marks(struct ud_arena *arena, struct ud_source
     for (size_t at = 0; at < text.size;) {
         size_t end = mark_end(text, at, jinja);
         if (end > 0) {
-            ud_host_pending(&splice, at, end);
+            ud_splice_replace(&splice, at, end, NULL, (struct ud_place){0});
+            ud_pending_add(&splice.out, ud_str_slice(text, at, end));
         }
         at = ud_max(end, at + 1);
     }
@@ -242,7 +211,7 @@ static struct ud_source *without_own_lines(struct ud_arena *arena, struct ud_sou
             ud_splice_replace(&splice, start, start + line.size, NULL, (struct ud_place){0});
             if (lacks_value(above, rest)) {
                 ud_buf_repeat(&splice.out, ' ', indent_of(above) + strlen("- k"));
-                ud_host_add_pending(&splice.out, line);
+                ud_pending_add(&splice.out, line);
             }
             above = UD_STR("");
         } else if (is_content(line)) {
@@ -306,10 +275,10 @@ static struct ud_source *with_quotes(struct ud_arena *arena, struct ud_source *s
     for (size_t at = 0; at < text.size;) {
         char c = text.data[at];
         size_t end = quote ? at : token_end(text, at);
-        if (has_piece(ud_str_slice(text, at, end))) {
+        if (ud_pending_is_in(ud_str_slice(text, at, end))) {
             ud_splice_replace(&splice, at, end, NULL, (struct ud_place){0});
             ud_buf_putc(&splice.out, '"');
-            ud_host_add_pending(&splice.out, ud_str_slice(text, at, end));
+            ud_pending_add(&splice.out, ud_str_slice(text, at, end));
             ud_buf_putc(&splice.out, '"');
         } else if (c == '\n' || c == quote) {
             quote = 0;
@@ -353,7 +322,7 @@ void ud_pending_make_parsable(struct ud_cx *cx, struct ud_part *part)
 {
     static struct ud_source *(*const repairs[])(struct ud_arena *, struct ud_source *) = {
         without_own_lines, with_quotes};
-    if (!part->kind->parse || !has_piece(part->source->text)) {
+    if (!part->kind->parse || !ud_pending_is_in(part->source->text)) {
         return;
     }
     struct ud_source *source = part->source;

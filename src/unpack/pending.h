@@ -4,15 +4,16 @@
 
 #include "model/part.h"
 
+/* Adds a pending piece for the expression `spelling`. It may turn out to be any text, of any type
+ * or of several lines. Equal spellings give equal placeholders, and a plain name such as
+ * ${var.pods} stays readable. */
+void ud_pending_add(struct ud_buf *out, ud_str spelling);
+bool ud_pending_is_in(ud_str text);
 /* Whether a line holds pieces and nothing else, so that whole entries or commands may be missing.
  */
 bool ud_pending_has_own_line(ud_str text);
 /* The size of `text` if every piece turns out empty. */
 size_t ud_pending_least_size(ud_str text);
-/* Whether the word that starts at `at` holds a piece; and whether its line or the one above does.
- */
-bool ud_pending_in_word(struct ud_place at);
-bool ud_pending_in_lines(struct ud_place at, bool above_too);
 
 /* Makes a piece of each ${...}, {{...}} and the like, for a file that an unknown tool may fill.
  * Gives `source` itself if it has none. */

@@ -8,8 +8,8 @@
 
 #define ALLOW_COMMENT "udcompose: allow "
 
-/* How far a line is searched for a comment. */
-enum { LONGEST_LINE = 1024 };
+/* How far a line is searched for a comment, and on each side of a place for a pending piece. */
+enum { LONGEST_LINE = 1024, REACH = 4096 };
 
 /* These say that something is missing, which a piece on a line of its own may supply. */
 #define ABSENCES                                                                                   \
@@ -40,8 +40,36 @@ static bool may_mix_branches(const struct ud_review *review)
 static bool is_for_another_agent(const struct ud_source *part)
 {
     ud_str start = ud_str_slice(part ? part->text : UD_STR(""), 0, LONGEST_LINE);
-    return ud_str_starts(start, "#ps1") || ud_str_starts(start, "rem cmd") ||
+    return ud_str_starts_any(start, "#ps1|rem cmd") ||
            (ud_str_starts(start, "{") && ud_str_contains(start, "\"ignition\""));
+}
+
+/* Looks no further back than `reach`, so that many places on one long line stay cheap. */
+static size_t line_start(ud_str text, size_t at, size_t reach)
+{
+    size_t least = at - ud_min(at, reach);
+    return least + ud_line_start(ud_str_from(text, least), at - least);
+}
+
+/* What a finding rests on: the word at its place, or for some codes the line or two. */
+static ud_str text_judged(struct ud_place at, ud_str code)
+{
+    /* A place in a MIME header is an empty text that only carries the part's label. */
+    while (at.source && at.source->text.size == 0 && at.source->segments.count > 0) {
+        at = at.source->segments.items[0].origin;
+    }
+    if (!at.source || at.offset == UD_NOT_FOUND) {
+        return UD_STR("");
+    }
+    ud_str text = ud_str_slice(at.source->text, 0, at.offset + REACH);
+    if (!ud_str_in(code, "syntax|" FRAMING)) {
+        return ud_str_slice(text, at.offset, ud_skip_until(text, at.offset, UD_SPACES "="));
+    }
+    size_t start = line_start(text, at.offset, REACH);
+    if (ud_str_is(code, "syntax")) {
+        start = line_start(text, ud_str_trim_end(ud_str_slice(text, 0, start)).size, REACH);
+    }
+    return ud_str_slice(text, start, ud_line_end(text, at.offset));
 }
 
 static bool is_unfounded(const struct ud_review *review, const struct ud_charge *charge)
@@ -66,9 +94,7 @@ static bool is_unfounded(const struct ud_review *review, const struct ud_charge 
     if (may_mix_branches(review) && ud_str_in(code, "duplicate-key|conflicting-fields")) {
         return true;
     }
-    bool syntax = ud_str_is(code, "syntax");
-    return ud_pending_in_word(charge->at) ||
-           ((syntax || ud_str_in(code, FRAMING)) && ud_pending_in_lines(charge->at, syntax));
+    return ud_pending_is_in(text_judged(charge->at, code));
 }
 
 static ud_str key_of(struct ud_arena *arena, const struct ud_charge *charge,
@@ -80,8 +106,8 @@ static ud_str key_of(struct ud_arena *arena, const struct ud_charge *charge,
 
 static bool depends_on_guess(const struct ud_review *review, ud_str key)
 {
-    for (size_t i = 0; i < review->rivals.list.count; i++) {
-        if (!ud_table_has(&review->rivals.list.items[i], key)) {
+    UD_EACH_AT (const struct ud_table *, errors, review->rivals.list) {
+        if (!ud_table_has(errors, key)) {
             return true;
         }
     }
@@ -123,7 +149,7 @@ static bool weigh(struct ud_reviewer *reviewer, struct ud_charge *charge)
 static void add_without_quotations(struct ud_buf *out, ud_str message)
 {
     const char *last = strrchr(message.data, '"');
-    ud_buf_add(out, ud_str_slice(message, 0, ud_str_find_char(message, 0, '"')));
+    ud_buf_add(out, ud_str_before(message, '"'));
     if (last) {
         ud_buf_printf(out, "(hidden)%s", last + 1);
     }
@@ -163,24 +189,15 @@ static void reword(struct ud_reviewer *reviewer, ud_finding *finding)
     finding->address = hosted->address;
 }
 
-static size_t code_end(ud_str text, size_t at)
-{
-    while (ud_is_alnum(ud_str_at(text, at)) || ud_str_at(text, at) == '-') {
-        at++;
-    }
-    return at;
-}
-
 /* The first word must be a code. The first that is none starts the reason. */
 static void read_codes(struct ud_review *review, struct ud_source *source, size_t at)
 {
     struct ud_cx *cx = review->cx;
     ud_str text = source->text;
     for (bool first = true;; first = false) {
-        while (ud_is_one_of(ud_str_at(text, at), " ,")) {
-            at++;
-        }
-        const char *code = ud_cstr(cx->arena, ud_str_slice(text, at, code_end(text, at)));
+        at = ud_skip_set(text, at, " ,");
+        size_t end = ud_skip_set(text, at, UD_ALPHANUMERICS "-");
+        const char *code = ud_cstr(cx->arena, ud_str_slice(text, at, end));
         if (!ud_code_find(code)) {
             if (first) {
                 ud_code_check(cx, code, ud_at(source, at));
@@ -188,7 +205,7 @@ static void read_codes(struct ud_review *review, struct ud_source *source, size_
             return;
         }
         ud_table_add(cx->arena, &review->allowed, ud_str_of(code));
-        at += strlen(code);
+        at = end;
     }
 }
 
@@ -196,20 +213,10 @@ void ud_review_read_comments(struct ud_review *review, struct ud_source *source)
 {
     ud_str text = source->text;
     for (size_t at = 0; (at = ud_str_find(text, at, ALLOW_COMMENT)) != UD_NOT_FOUND; at++) {
-        ud_str before = ud_str_trim_end(ud_str_slice(text, 0, at));
-        if (ud_str_ends(before, "#") || ud_str_ends(before, "//") || ud_str_ends(before, "/*")) {
+        if (ud_str_ends_any(ud_str_trim_end(ud_str_slice(text, 0, at)), "#|//|/*")) {
             read_codes(review, source, at + strlen(ALLOW_COMMENT));
         }
     }
-}
-
-static size_t line_start(ud_str text, size_t at)
-{
-    size_t start = at;
-    while (start > 0 && text.data[start - 1] != '\n' && at - start < LONGEST_LINE) {
-        start--;
-    }
-    return start;
 }
 
 /* The host's scope, or the line of `at`, with the lines of comment right above. */
@@ -220,13 +227,12 @@ static struct ud_span scope_of(const struct ud_hosted *hosted, struct ud_place a
     if (scope.start == scope.end) {
         scope = (struct ud_span){at.offset, at.offset};
     }
-    scope.start = line_start(text, scope.start);
-    ud_str last = ud_str_slice(text, scope.end, scope.end + LONGEST_LINE);
-    scope.end += ud_str_slice(last, 0, ud_str_find_char(last, 0, '\n')).size;
+    scope.start = line_start(text, scope.start, LONGEST_LINE);
+    scope.end += ud_str_before(ud_str_slice(text, scope.end, scope.end + LONGEST_LINE), '\n').size;
     while (scope.start > 0) {
-        size_t above = line_start(text, scope.start - 1);
+        size_t above = line_start(text, scope.start - 1, LONGEST_LINE);
         ud_str line = ud_str_trim_start(ud_str_slice(text, above, scope.start));
-        if (!ud_str_starts(line, "#") && !ud_str_starts(line, "//")) {
+        if (!ud_str_starts_any(line, "#|//")) {
             break;
         }
         scope.start = above;
@@ -259,7 +265,7 @@ struct ud_source *ud_hosted_source(struct ud_arena *arena, const struct ud_hoste
                   boundary);
     for (size_t i = 0; i < count; i++) {
         struct ud_source *source = hosted->parts.items[i].source;
-        ud_joined_mark(&joined, source ? ud_at(source, 0) : whole);
+        ud_joined_mark(&joined, source ? ud_at(source, 0) : whole, 0);
         ud_buf_printf(out, "--%s\r\n", boundary);
         /* Only its headers: the content goes in before the line end, with its way back. */
         parts[i].content = UD_STR("");

@@ -106,11 +106,10 @@ static bool finish(struct search *search, struct ud_source *file)
 {
     struct ud_hosted_list *found = search->found;
     bool any = false;
-    for (size_t i = 0; i < found->list.count; i++) {
-        struct ud_hosted *hosted = &found->list.items[i];
+    UD_EACH_AT (struct ud_hosted *, hosted, found->list) {
         any |= hosted->source->text.size > 0;
         if (!hosted->address && found->list.count > 1) {
-            hosted->name = ud_format(search->cx->arena, "%zu", i + 1);
+            hosted->name = ud_format(search->cx->arena, "%zu", hosted_index + 1);
             hosted->address = ud_format(search->cx->arena, "UserData/%s", hosted->name);
         }
     }
@@ -159,7 +158,7 @@ static void search_node(struct search *search, const struct ud_node *node, struc
     owner = owner_in(arena, node, owner);
     size_t before = search->found->list.count;
     UD_EACH_ENTRY (entry, node) {
-        ud_str key = entry->key ? entry->key->text : UD_STR("");
+        ud_str key = ud_node_text(entry->key);
         const struct ud_node *inner = ud_map_get(entry->value, "Value");
         const struct ud_node *value = inner ? inner : entry->value;
         if (ud_str_is(key, "UserData") && value->kind == UD_STRING) {
@@ -195,59 +194,42 @@ static bool find_in_tree(struct ud_cx *cx, struct ud_source *file, struct ud_hos
         if (!tree) {
             return false;
         }
-        for (size_t i = 0; i < tree->documents.count; i++) {
-            search_node(&search, tree->documents.items[i].node, (struct owner){0}, true);
+        UD_EACH (struct ud_root, root, tree->documents) {
+            search_node(&search, root.node, (struct owner){0}, true);
         }
     }
     return finish(&search, file);
 }
 
-static bool has_top_key(const struct ud_node *map)
-{
-    for (size_t i = 0; ud_node_is(map, UD_MAP) && i < map->count; i++) {
-        if (ud_str_in(map->entries[i].key->text, TOP_KEYS)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* What --query leaves is lists, and maps of plain values or of such lists. */
 static bool holds_user_data(struct ud_cx *cx, const struct ud_node *node, bool in_map)
 {
-    if (has_top_key(node) && !in_map) {
-        return true;
-    }
     if (node->kind == UD_STRING) {
         return is_encoded_user_data(cx, node->text);
     }
     bool map = node->kind == UD_MAP;
-    for (size_t i = 0; i < node->count && !(map && in_map); i++) {
-        if (holds_user_data(cx, node->entries[i].value, in_map || map)) {
+    if (map && in_map) {
+        return false;
+    }
+    UD_EACH_ENTRY (entry, node) {
+        if ((map && ud_str_in(entry->key->text, TOP_KEYS)) ||
+            holds_user_data(cx, entry->value, in_map || map)) {
             return true;
         }
     }
     return false;
-}
-
-static bool mentions_top_key(ud_str text)
-{
-    return ud_str_contains(text, "LaunchTemplate") || ud_str_contains(text, "InstanceId") ||
-           ud_str_contains(text, "LaunchConfigurations") || ud_str_contains(text, "UserData");
 }
 
 static bool has_base64_word(struct ud_cx *cx, ud_str text)
 {
     enum { SHORTEST = 12, REACH = 64 * 1024 };
     text = ud_str_slice(text, 0, REACH);
-    for (size_t start = 0, at = 0; at <= text.size; at++) {
-        if (!ud_is_alnum(ud_str_at(text, at)) && !ud_is_one_of(ud_str_at(text, at), "+/=")) {
-            if (at - start >= SHORTEST &&
-                ud_is_base64_of_data(cx->arena, ud_str_slice(text, start, at))) {
-                return true;
-            }
-            start = at + 1;
+    for (size_t at = 0; at < text.size; at++) {
+        ud_str word = ud_str_slice(text, at, ud_skip_set(text, at, UD_ALPHANUMERICS "+/="));
+        if (word.size >= SHORTEST && ud_is_base64_of_data(cx->arena, word)) {
+            return true;
         }
+        at += word.size;
     }
     return false;
 }
@@ -259,7 +241,8 @@ static bool recognise_tree(struct ud_cx *cx, ud_str text, bool json)
         ud_mime_starts(cx->arena, start)) {
         return false;
     }
-    bool mentioned = mentions_top_key(text);
+    bool mentioned =
+        ud_str_mentions(text, "LaunchTemplate|InstanceId|LaunchConfigurations|UserData");
     if ((!mentioned && !has_base64_word(cx, text)) || ud_kind_of_text(text) != &ud_kind_unknown) {
         return false;
     }
@@ -292,13 +275,13 @@ static struct owner owner_in_row(struct ud_arena *arena, ud_str line, struct own
     ud_str previous = UD_STR("");
     for (ud_str cell; ud_str_split(&cell, &line, '\t'); previous = cell) {
         size_t name = ud_str_find(cell, 0, ":launchConfigurationName/");
-        if (ud_str_starts(cell, "i-") || ud_str_starts(cell, "lt-")) {
+        if (ud_str_starts_any(cell, "i-|lt-")) {
             const char *kind = cell.data[0] == 'i' ? "Instance" : "LaunchTemplate";
             owner = (struct owner){kind, ud_visible(arena, cell), NULL};
         } else if (version && ud_str_starts(previous, "lt-")) {
             owner.name = ud_visible(arena, cell);
         } else if (name != UD_NOT_FOUND) {
-            cell = ud_str_from(cell, ud_str_find_char(cell, name, '/') + 1);
+            cell = ud_str_after(ud_str_from(cell, name), '/');
             owner = (struct owner){"LaunchConfiguration", ud_visible(arena, cell), NULL};
         }
     }
@@ -308,17 +291,12 @@ static struct owner owner_in_row(struct ud_arena *arena, ud_str line, struct own
     return owner;
 }
 
-static ud_str first_cell(ud_str line)
-{
-    return ud_str_slice(line, 0, ud_str_find_char(line, 0, '\t'));
-}
-
 static bool has_named_rows(ud_str text)
 {
     for (size_t i = 0; i < 2; i++) {
         ud_str line = UD_STR("");
         ud_str_next_line(&line, &text);
-        if (ud_str_in(first_cell(line), TEXT_ROWS) && ud_str_contains(line, "\t")) {
+        if (ud_str_in(ud_str_before(line, '\t'), TEXT_ROWS) && ud_str_contains(line, "\t")) {
             return true;
         }
     }
@@ -332,7 +310,7 @@ static bool find_in_text(struct ud_cx *cx, struct ud_source *file, struct ud_hos
     bool named_rows = has_named_rows(file->text);
     for (ud_str line, rest = file->text; ud_str_next_line(&line, &rest);) {
         line = ud_str_trim_end(line);
-        bool named = ud_str_in(first_cell(line), TEXT_ROWS);
+        bool named = ud_str_in(ud_str_before(line, '\t'), TEXT_ROWS);
         if (named_rows && !named && !ud_str_starts(line, "i-")) {
             continue;
         }

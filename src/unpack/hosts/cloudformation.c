@@ -1,7 +1,6 @@
 /* The UserData of a CloudFormation template, in YAML or JSON. */
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "launchers/launchers.h"
 #include "mime/read.h"
 #include "tree/field.h"
 #include "unpack/hosts/objects.h"
@@ -19,8 +18,7 @@ struct reader {
     struct ud_cx *cx;
     struct ud_hosted_list *found;
     /* The properties of the node group that launches each template, by the template's name. */
-    struct ud_table launched;
-    UD_VEC(const struct ud_node *) groups;
+    struct ud_node *launched;
     const struct ud_entry *resource;
     struct ud_pieces pieces;
     size_t written;
@@ -35,8 +33,8 @@ static struct call call_of(const struct ud_node *node)
         call.name = ud_str_of(node->tag + 1);
         call.argument.tag = NULL;
     } else if (node->kind == UD_MAP && node->count == 1) {
-        ud_str key = node->entries[0].key->text;
-        call.name = ud_str_starts(key, "Fn::") ? ud_str_from(key, strlen("Fn::")) : key;
+        call.name = node->entries[0].key->text;
+        ud_str_take(&call.name, "Fn::");
         call.argument = *node->entries[0].value;
     }
     return call;
@@ -45,8 +43,7 @@ static struct call call_of(const struct ud_node *node)
 /* NULL unless `list` is a plain list with such an item. */
 static const struct ud_node *item(const struct ud_node *list, size_t index)
 {
-    bool has = list && list->kind == UD_LIST && !list->tag && index < list->count;
-    return has ? list->entries[index].value : NULL;
+    return list && !list->tag ? ud_list_get(list, index) : NULL;
 }
 
 static bool is_scalar(const struct ud_node *node)
@@ -93,20 +90,14 @@ static void add_scalar(struct reader *r, const struct ud_node *scalar, bool subs
 
 static void add_value(struct reader *r, const struct ud_node *node, bool decoded);
 
-static bool is_no_value(const struct ud_node *node)
-{
-    struct call call = call_of(node);
-    return ud_str_is(call.name, "Ref") && ud_str_is(call.argument.text, "AWS::NoValue");
-}
-
 static void add_joined(struct reader *r, const struct ud_node *glue, const struct ud_node *list,
                        bool decoded)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        if (i > 0) {
-            add(r, UD_PIECE_TEXT, item(list, i), glue->text);
+    UD_EACH_VALUE (value, list) {
+        if (value_index > 0) {
+            add(r, UD_PIECE_TEXT, value, glue->text);
         }
-        add_value(r, item(list, i), decoded);
+        add_value(r, value, decoded);
     }
 }
 
@@ -136,7 +127,8 @@ static void add_value(struct reader *r, const struct ud_node *node, bool decoded
     } else if (ud_str_is(call.name, "If") && item(argument, 2)) {
         add_branches(r, argument, decoded);
     } else if (ud_str_is(call.name, "Ref") && argument->text.size) {
-        add(r, UD_PIECE_PENDING, node, is_no_value(node) ? UD_STR("") : argument->text);
+        add(r, UD_PIECE_PENDING, node,
+            ud_str_is(argument->text, "AWS::NoValue") ? UD_STR("") : argument->text);
     } else {
         ud_pieces_add(r->cx->arena, &r->pieces, UD_PIECE_PENDING, node->source, node->start,
                       node->end);
@@ -152,39 +144,28 @@ static ud_str resource_named_by(const struct ud_node *node)
     if (!ud_str_in(call.name, "Ref|GetAtt")) {
         return UD_STR("");
     }
-    return ud_str_slice(name, 0, ud_str_find_char(name, 0, '.'));
+    return ud_str_before(name, '.');
 }
 
 static ud_str type_of(const struct ud_node *resource)
 {
-    const struct ud_node *type = ud_map_get(resource, "Type");
-    return type ? type->text : UD_STR("");
+    return ud_node_text(ud_map_get(resource, "Type"));
 }
 
 static void note_node_group(struct reader *r, const struct ud_node *resource)
 {
-    const struct ud_node *properties = ud_map_get(resource, "Properties");
-    const struct ud_node *launch = ud_map_get(properties, "LaunchTemplate");
-    for (size_t i = 0; ud_node_is(launch, UD_MAP) && i < launch->count; i++) {
-        ud_table_put(r->cx->arena, &r->launched, resource_named_by(launch->entries[i].value),
-                     r->groups.count);
+    struct ud_arena *arena = r->cx->arena;
+    struct ud_node *group = ud_map_get(resource, "Properties");
+    const struct ud_node *launch = ud_node_if(ud_map_get(group, "LaunchTemplate"), UD_MAP);
+    UD_EACH_VALUE (value, launch) {
+        ud_map_put(arena, r->launched, ud_string_new(arena, resource_named_by(value)), group);
     }
-    UD_PUSH(r->cx->arena, r->groups, properties);
 }
 
-/* With an image of the user's own, EKS adds nothing and takes any form. */
-static void set_launch(const struct reader *r, const struct ud_node *settings,
-                       struct ud_hosted *hosted)
+static const struct ud_node *scalar_in(const struct ud_node *map, const char *key)
 {
-    size_t index = ud_table_get(&r->launched, r->resource->key->text);
-    if (index == UD_NOT_FOUND || ud_map_get(settings, "ImageId")) {
-        return;
-    }
-    const struct ud_node *version = ud_map_get(r->groups.items[index], "Version");
-    hosted->kubernetes = is_scalar(version) ? version : NULL;
-    const struct ud_node *type = ud_map_get(r->groups.items[index], "AmiType");
-    hosted->launcher = &ud_via_eks_managed;
-    hosted->target = is_scalar(type) ? ud_target_of_family(type->text) : NULL;
+    const struct ud_node *value = ud_map_get(map, key);
+    return is_scalar(value) ? value : NULL;
 }
 
 static bool add_user_data(struct reader *r, const struct ud_node *settings,
@@ -203,21 +184,23 @@ static bool add_user_data(struct reader *r, const struct ud_node *settings,
         return false;
     }
     hosted.encoded = r->unencoded && !hosted.unknown && hosted.alternatives.count == 0;
-    set_launch(r, settings, &hosted);
+    const struct ud_node *group = ud_map_value(r->launched, r->resource->key->text);
+    if (group && !ud_map_get(settings, "ImageId")) {
+        ud_launch_by_node_group(&hosted, ud_node_text(scalar_in(group, "AmiType")),
+                                scalar_in(group, "Version"));
+    }
     UD_PUSH(arena, r->found->list, hosted);
     return true;
 }
 
 static bool search(struct reader *r, const struct ud_node *node, const char *path)
 {
-    for (size_t i = 0; node && i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
-        bool named = entry->key && ud_str_is(entry->key->text, "UserData");
+    UD_EACH_ENTRY (entry, node) {
+        bool named = ud_str_is(ud_node_text(entry->key), "UserData");
         if (!named && entry->value->count == 0) {
             continue;
         }
-        const char *inner = entry->key ? ud_field_path(r->cx->arena, path, entry->key->text)
-                                       : ud_format(r->cx->arena, "%s[%zu]", path, i);
+        const char *inner = ud_entry_path(r->cx->arena, path, entry, entry_index);
         if (!(named ? add_user_data(r, node, entry, inner) : search(r, entry->value, inner))) {
             return false;
         }
@@ -227,16 +210,14 @@ static bool search(struct reader *r, const struct ud_node *node, const char *pat
 
 static bool search_resources(struct reader *r, const struct ud_node *resources)
 {
-    for (size_t i = 0; ud_node_is(resources, UD_MAP) && i < resources->count; i++) {
-        r->resource = &resources->entries[i];
-        const struct ud_node *resource = r->resource->value;
-        ud_str type = type_of(resource);
-        bool boots = ud_str_starts(type, "AWS::EC2::") || ud_str_starts(type, "AWS::AutoScaling::");
-        if (boots && !search(r, ud_map_get(resource, "Properties"), "")) {
+    UD_EACH_ENTRY (resource, resources) {
+        r->resource = resource;
+        bool boots = ud_str_starts_any(type_of(resource->value), "AWS::EC2::|AWS::AutoScaling::");
+        if (boots && !search(r, ud_map_get(resource->value, "Properties"), "")) {
             return false;
         }
         /* The third item of an Fn::ForEach is resources again. */
-        if (!search_resources(r, item(resource, 2))) {
+        if (!search_resources(r, ud_node_if(item(resource->value, 2), UD_MAP))) {
             return false;
         }
     }
@@ -246,17 +227,15 @@ static bool search_resources(struct reader *r, const struct ud_node *resources)
 static bool find(struct ud_cx *cx, struct ud_source *file, struct ud_hosted_list *found)
 {
     const struct ud_tree *tree = ud_host_parse(cx, file, UD_CORE);
-    if (!tree) {
-        return false;
-    }
-    const struct ud_node *resources = ud_map_get(ud_tree_root(tree), "Resources");
-    struct reader r = {.cx = cx, .found = found};
-    for (size_t i = 0; ud_node_is(resources, UD_MAP) && i < resources->count; i++) {
-        if (ud_str_is(type_of(resources->entries[i].value), "AWS::EKS::Nodegroup")) {
-            note_node_group(&r, resources->entries[i].value);
+    const struct ud_node *resources =
+        ud_node_if(ud_map_get(ud_tree_root(tree), "Resources"), UD_MAP);
+    struct reader r = {.cx = cx, .found = found, .launched = ud_map_new(cx->arena)};
+    UD_EACH_VALUE (resource, resources) {
+        if (ud_str_is(type_of(resource), "AWS::EKS::Nodegroup")) {
+            note_node_group(&r, resource);
         }
     }
-    return search_resources(&r, resources);
+    return tree && search_resources(&r, resources);
 }
 
 static bool recognise(struct ud_cx *cx, ud_str text)
@@ -268,7 +247,7 @@ static bool recognise(struct ud_cx *cx, ud_str text)
     }
     if (ud_str_starts(ud_str_trim_start(text), "{")) {
         return ud_str_contains(text, "\"Resources\"") &&
-               (ud_str_contains(text, "\"AWS::") || ud_str_contains(text, VERSION_KEY));
+               ud_str_mentions(text, "\"AWS::|" VERSION_KEY);
     }
     return ud_host_has_line(text, VERSION_KEY, "") ||
            (ud_host_has_line(text, "Resources", "") && ud_str_contains(text, "AWS::"));

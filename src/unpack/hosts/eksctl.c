@@ -11,6 +11,8 @@ enum { DEEPEST_HEADER = 4 };
 struct group {
     struct ud_arena *arena;
     const struct ud_node *node;
+    /* The list preBootstrapCommands, or NULL. */
+    const struct ud_node *commands;
     struct ud_hosted hosted;
 };
 
@@ -20,8 +22,8 @@ static bool recognise(struct ud_cx *cx, ud_str text)
         return false;
     }
     if (ud_str_starts(ud_str_trim_start(text), "{")) {
-        const struct ud_node *version = ud_map_get(ud_host_peek(cx, text), "apiVersion");
-        return version && ud_str_starts(version->text, "eksctl.io/");
+        return ud_str_starts(ud_node_text(ud_map_get(ud_host_peek(cx, text), "apiVersion")),
+                             "eksctl.io/");
     }
     return ud_host_has_line(text, "apiVersion", "eksctl.io/") && !ud_mime_starts(cx->arena, text);
 }
@@ -29,18 +31,10 @@ static bool recognise(struct ud_cx *cx, ud_str text)
 /* The pre-bootstrap commands by their index, and then the override; NULL for what is no text. */
 static const struct ud_node *command_at(const struct group *group, size_t index)
 {
-    const struct ud_node *list = ud_map_get(group->node, "preBootstrapCommands");
-    const struct ud_node *command = ud_map_get(group->node, "overrideBootstrapCommand");
-    if (ud_node_is(list, UD_LIST) && index < list->count) {
-        command = list->entries[index].value;
+    if (index < ud_node_count(group->commands)) {
+        return ud_node_if(ud_list_get(group->commands, index), UD_STRING);
     }
-    return ud_node_is(command, UD_STRING) ? command : NULL;
-}
-
-static size_t override_index(const struct group *group)
-{
-    const struct ud_node *list = ud_map_get(group->node, "preBootstrapCommands");
-    return ud_node_is(list, UD_LIST) ? list->count : 0;
+    return ud_node_if(ud_map_get(group->node, "overrideBootstrapCommand"), UD_STRING);
 }
 
 static struct ud_source *as_script(struct ud_arena *arena, const struct ud_node *command)
@@ -56,7 +50,7 @@ static void add_parts(struct group *group)
 {
     struct ud_hosted *hosted = &group->hosted;
     const struct ud_part_kind *config = ud_target_config_kind(hosted->target);
-    size_t last = override_index(group);
+    size_t last = ud_node_count(group->commands);
     /* One part too many is enough to be refused. */
     for (size_t i = 0; i <= last && hosted->parts.count <= UD_MAX_PARTS; i++) {
         const struct ud_node *command = command_at(group, i);
@@ -83,7 +77,7 @@ static void join_commands(struct group *group)
     struct ud_joined script = ud_joined_start(group->arena, group->hosted.at);
     bool any = false;
     ud_buf_puts(&script.out, "<powershell>\n");
-    for (size_t i = 0; i <= override_index(group); i++) {
+    for (size_t i = 0; i <= ud_node_count(group->commands); i++) {
         const struct ud_node *command = command_at(group, i);
         if (command) {
             ud_joined_add(&script, ud_node_source(group->arena, command));
@@ -99,12 +93,8 @@ static void join_commands(struct group *group)
 
 static void write_key(struct ud_joined *toml, const struct ud_node *key)
 {
-    bool bare = key->text.size > 0;
-    for (size_t i = 0; i < key->text.size; i++) {
-        bare &= ud_is_alnum(key->text.data[i]) || ud_is_one_of(key->text.data[i], "-_");
-    }
-    ud_joined_mark(toml, ud_node_place(key));
-    if (bare) {
+    ud_joined_mark(toml, ud_node_place(key), 0);
+    if (ud_is_made_of(key->text, UD_NAME_LETTERS "-", SIZE_MAX)) {
         ud_buf_add(&toml->out, key->text);
     } else {
         ud_toml_write_value(&toml->out, ud_string_new(toml->out.arena, key->text));
@@ -115,7 +105,7 @@ static void write_key(struct ud_joined *toml, const struct ud_node *key)
 static void write_table(struct ud_joined *toml, const struct ud_node *map,
                         const struct ud_node **path, size_t depth)
 {
-    ud_joined_mark(toml, ud_node_place(path[depth - 1]));
+    ud_joined_mark(toml, ud_node_place(path[depth - 1]), 0);
     for (size_t i = 0; i < depth; i++) {
         ud_buf_putc(&toml->out, i == 0 ? '[' : '.');
         write_key(toml, path[i]);
@@ -127,14 +117,14 @@ static void write_table(struct ud_joined *toml, const struct ud_node *map,
         if (!(nests && entry->value->kind == UD_MAP) && ud_toml_write_value(&value, entry->value)) {
             write_key(toml, entry->key);
             ud_buf_puts(&toml->out, " = ");
-            ud_joined_mark(toml, ud_node_place(entry->value));
+            ud_joined_mark(toml, ud_node_place(entry->value), 0);
             ud_buf_printf(&toml->out, "%s\n", ud_buf_str(&value).data);
         }
     }
-    for (size_t i = 0; nests && i < map->count; i++) {
-        if (map->entries[i].value->kind == UD_MAP) {
-            path[depth] = map->entries[i].key;
-            write_table(toml, map->entries[i].value, path, depth + 1);
+    UD_EACH_ENTRY (entry, map) {
+        if (nests && entry->value->kind == UD_MAP) {
+            path[depth] = entry->key;
+            write_table(toml, entry->value, path, depth + 1);
         }
     }
 }
@@ -157,9 +147,8 @@ static void add_settings(struct group *group)
 static void choose_readers(struct group *group, bool managed)
 {
     struct ud_hosted *hosted = &group->hosted;
-    const struct ud_node *family = ud_map_get(group->node, "amiFamily");
     const struct ud_node *ami = ud_map_get(group->node, "ami");
-    hosted->target = ud_node_is(family, UD_STRING) ? ud_target_of_family(family->text) : NULL;
+    hosted->target = ud_target_of_family(ud_string_at(group->node, "amiFamily"));
     if (!hosted->target) {
         /* The default family depends on the releases of eksctl and Kubernetes. */
         hosted->target = ud_target_in_role(UD_ROLE_DEFAULT);
@@ -178,14 +167,14 @@ static void choose_readers(struct group *group, bool managed)
 static void add_groups(struct ud_cx *cx, struct ud_hosted_list *found, const struct ud_node *root,
                        const char *key, bool managed)
 {
-    const struct ud_node *list = ud_map_get(root, key);
-    for (size_t i = 0; ud_node_is(list, UD_LIST) && i < list->count; i++) {
-        const struct ud_entry *item = &list->entries[i];
+    const struct ud_node *list = ud_list_at(root, key);
+    UD_EACH_ENTRY (item, list) {
         const char *name = ud_host_name(cx->arena, ud_map_get(item->value, "name"));
-        struct group group = {cx->arena, item->value, {.name = name, .marked = true}};
+        const struct ud_node *commands = ud_list_at(item->value, "preBootstrapCommands");
+        struct group group = {cx->arena, item->value, commands, {.name = name, .marked = true}};
         struct ud_hosted *hosted = &group.hosted;
         hosted->address = name ? ud_format(cx->arena, "%s/%s", key, name)
-                               : ud_format(cx->arena, "%s[%zu]", key, i);
+                               : ud_format(cx->arena, "%s[%zu]", key, item_index);
         hosted->at = ud_at(root->source, item->start);
         hosted->scope = (struct ud_span){item->start, item->end};
         hosted->source = ud_source_slice(cx->arena, root->source, item->start, item->start);

@@ -40,7 +40,7 @@ static void skip_blanks(struct ud_hcl *hcl)
         if (ud_is_one_of(peek(hcl), " \t\r")) {
             hcl->at++;
         } else if (peek(hcl) == '#' || ud_str_starts(rest_of(hcl), "//")) {
-            hcl->at = ud_min(ud_str_find_char(text, hcl->at, '\n'), text.size);
+            hcl->at = ud_line_end(text, hcl->at);
         } else if (ud_str_starts(rest_of(hcl), "/*")) {
             hcl->at = ud_min(ud_str_find(text, hcl->at + 2, "*/"), text.size - 2) + 2;
         } else {
@@ -52,9 +52,7 @@ static void skip_blanks(struct ud_hcl *hcl)
 static ud_str read_name(struct ud_hcl *hcl)
 {
     size_t start = hcl->at;
-    while (ud_is_alnum(peek(hcl)) || ud_is_one_of(peek(hcl), "_-")) {
-        hcl->at++;
-    }
+    hcl->at = ud_skip_set(hcl->source->text, start, UD_HCL_NAME_LETTERS);
     return ud_str_slice(hcl->source->text, start, hcl->at);
 }
 
@@ -64,16 +62,14 @@ static ud_str read_label(struct ud_hcl *hcl)
     ud_str rest = rest_of(hcl);
     ud_str label = read_name(hcl);
     if (label.size == 0) {
-        size_t end = 1;
-        while (ud_str_starts(rest, "\"") && end < rest.size &&
-               !ud_is_one_of(rest.data[end], "\"\\{\n")) {
-            end++;
-        }
-        if (!ud_str_starts(rest, "\"") || ud_str_at(rest, end) != '"') {
+        if (!ud_str_take(&rest, "\"")) {
             return (ud_str){0};
         }
-        label = ud_str_slice(rest, 1, end);
-        hcl->at += end + 1;
+        label = ud_str_slice(rest, 0, ud_skip_until(rest, 0, "\"\\{\n"));
+        if (ud_str_at(rest, label.size) != '"') {
+            return (ud_str){0};
+        }
+        hcl->at += label.size + strlen("\"\"");
     }
     skip_blanks(hcl);
     /* Each text below it is looked at with all the names around it. */

@@ -5,6 +5,8 @@
 
 #include "unpack/hosts/pieces.h"
 
+#define UD_HCL_NAME_LETTERS UD_NAME_LETTERS "-"
+
 struct ud_hcl_entry;
 
 /* Round or square brackets, as seen from one argument or item. */

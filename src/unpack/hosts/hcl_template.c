@@ -43,17 +43,12 @@ static void drop_start(struct ud_piece *piece, size_t size)
     piece->at.offset += piece->kind == UD_PIECE_COPY ? size : 0;
 }
 
-static size_t blanks_in(ud_str text)
-{
-    return text.size - ud_str_trim_start(text).size;
-}
-
 /* Outside quotes Terraform splits text into lines, and "~" takes from the nearest alone. */
 static void add_text(struct reader *t, enum ud_piece_kind kind, size_t at, ud_str text)
 {
     add(t, kind, at, text);
     if (t->trims_next) {
-        drop_start(last_piece(t), blanks_in(text));
+        drop_start(last_piece(t), ud_skip_set(text, 0, UD_SPACES));
     }
     t->trims_next = t->trims_next && t->quoted && last_piece(t)->text.size == 0;
     t->after_text = true;
@@ -128,11 +123,7 @@ static bool close_directive(struct reader *t, size_t at, bool loop)
 /* The lines of a loop stand once. */
 static bool add_directive(struct reader *t, size_t at, ud_str inside)
 {
-    size_t size = 0;
-    while (ud_is_alpha(ud_str_at(inside, size))) {
-        size++;
-    }
-    ud_str word = ud_str_slice(inside, 0, size);
+    ud_str word = ud_str_slice(inside, 0, ud_skip_set(inside, 0, UD_LOWER UD_UPPER));
     struct directive *last = t->open.count ? &t->open.items[t->open.count - 1] : NULL;
     if (ud_str_in(word, "endif|endfor")) {
         return close_directive(t, at, ud_str_is(word, "endfor"));
@@ -155,17 +146,14 @@ static bool add_directive(struct reader *t, size_t at, ud_str inside)
     if (loop) {
         add(t, UD_PIECE_TEXT, at, UD_STR(""));
     } else {
-        add(t, UD_PIECE_IF, at, ud_str_from(inside, size));
+        add(t, UD_PIECE_IF, at, ud_str_from(inside, word.size));
     }
     return true;
 }
 
 static bool stands_alone(ud_str text, size_t start, size_t end)
 {
-    while (start > 0 && ud_is_one_of(text.data[start - 1], " \t")) {
-        start--;
-    }
-    return (start == 0 || text.data[start - 1] == '\n') &&
+    return ud_starts_line(text, ud_skip_back(text, start, UD_BLANKS)) &&
            ud_is_one_of(ud_str_at(text, end), "\r\n");
 }
 
@@ -208,7 +196,7 @@ static bool take_end(struct reader *t)
         return rest.size == 0;
     }
     ud_str line;
-    bool ends = hcl->source->text.data[hcl->at - 1] == '\n' && ud_str_next_line(&line, &rest) &&
+    bool ends = ud_starts_line(hcl->source->text, hcl->at) && ud_str_next_line(&line, &rest) &&
                 ud_str_equal(ud_str_trim(line), t->end_word);
     hcl->at += ends ? line.size : 0;
     return ends;
@@ -252,7 +240,7 @@ static size_t counted_indent(const struct ud_pieces *pieces, size_t index)
         (ends_line(piece) && ud_str_is_blank(piece->text))) {
         return UD_NOT_FOUND;
     }
-    return piece->kind == UD_PIECE_COPY ? blanks_in(piece->text) : 0;
+    return piece->kind == UD_PIECE_COPY ? ud_skip_set(piece->text, 0, UD_SPACES) : 0;
 }
 
 static void unindent(struct ud_pieces *pieces)

@@ -1,13 +1,10 @@
 #include "unpack/hosts/host.h"
 
 #include "base/gzip.h"
-#include "base/sha256.h"
 #include "file/file.h"
 #include "file/system.h"
 #include "file/text.h"
-#include "tree/placeholder.h"
-
-enum { LONGEST_NAME = 48 };
+#include "launchers/launchers.h"
 
 // clang-format off
 const struct ud_host *const ud_hosts[] = {
@@ -26,24 +23,18 @@ const struct ud_host *const ud_hosts[] = {
 };
 // clang-format on
 
-static bool has_ending(const struct ud_host *host, const char *path)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && host->endings && ud_str_in(ud_str_of(dot), host->endings);
-}
-
 const struct ud_host *ud_host_of(struct ud_cx *cx, const char *path, ud_str text)
 {
     if (ud_is_gzip(text)) {
         return NULL;
     }
     for (size_t i = 0; ud_hosts[i]; i++) {
-        if (has_ending(ud_hosts[i], path)) {
+        if (ud_str_ends_any(ud_str_of(path), ud_hosts[i]->endings)) {
             return ud_hosts[i];
         }
     }
     for (size_t i = 0; ud_hosts[i]; i++) {
-        if (ud_hosts[i]->recognise && ud_hosts[i]->recognise(cx, text)) {
+        if (ud_hosts[i]->recognise(cx, text)) {
             return ud_hosts[i];
         }
     }
@@ -54,54 +45,25 @@ const struct ud_host *ud_host_in_folder(struct ud_cx *cx, const struct ud_source
                                         bool has_words)
 {
     for (size_t i = 0; ud_hosts[i]; i++) {
-        if (has_ending(ud_hosts[i], file->name)) {
+        if (ud_str_ends_any(ud_str_of(file->name), ud_hosts[i]->endings)) {
             return ud_str_mentions(file->text, ud_hosts[i]->words) ? ud_hosts[i] : NULL;
         }
     }
     for (size_t i = 0; has_words && ud_hosts[i]; i++) {
         const struct ud_host *host = ud_hosts[i];
-        if (host->recognise && ud_str_mentions(file->text, host->words) &&
-            host->recognise(cx, file->text)) {
+        if (ud_str_mentions(file->text, host->words) && host->recognise(cx, file->text)) {
             return host;
         }
     }
     return NULL;
 }
 
-void ud_host_add_pending(struct ud_buf *out, ud_str spelling)
+void ud_launch_by_node_group(struct ud_hosted *hosted, ud_str ami_type,
+                             const struct ud_node *version)
 {
-    ud_str name = spelling;
-    if (ud_str_starts(name, "${") && ud_str_ends(name, "}")) {
-        name = ud_str_trim(ud_str_slice(name, 2, name.size - 1));
-    }
-    if (ud_is_value_name(name) && name.size <= LONGEST_NAME) {
-        ud_buf_printf(out, UD_PLACEHOLDER_OPEN "%.*s|json|raw>", (int)name.size, name.data);
-        return;
-    }
-    char digest[UD_SHA256_HEX];
-    ud_sha256_hex(digest, spelling);
-    ud_buf_printf(out, UD_PLACEHOLDER_OPEN "_%.6s|json|raw>", digest);
-}
-
-void ud_host_pending(struct ud_splice *splice, size_t start, size_t end)
-{
-    ud_splice_replace(splice, start, end, NULL, (struct ud_place){0});
-    ud_host_add_pending(&splice->out, ud_str_slice(splice->from->text, start, end));
-}
-
-struct ud_source *ud_host_literal(struct ud_arena *arena, struct ud_source *source)
-{
-    size_t at = ud_str_find(source->text, 0, UD_PLACEHOLDER_OPEN);
-    if (at == UD_NOT_FOUND) {
-        return source;
-    }
-    struct ud_splice splice = ud_splice_start(arena, source);
-    for (; at != UD_NOT_FOUND; at = ud_str_find(source->text, at + 1, UD_PLACEHOLDER_OPEN)) {
-        ud_splice_replace(&splice, at, at + strlen(UD_PLACEHOLDER_OPEN), NULL,
-                          (struct ud_place){0});
-        ud_buf_puts(&splice.out, UD_PLACEHOLDER_OPEN ":");
-    }
-    return ud_splice_finish(&splice);
+    hosted->launcher = &ud_via_eks_managed;
+    hosted->target = ud_target_of_family(ami_type);
+    hosted->kubernetes = version;
 }
 
 static bool lies_in(struct ud_arena *arena, const char *path, const char *folder)

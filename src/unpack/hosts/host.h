@@ -61,8 +61,8 @@ struct ud_hosted {
     bool encoded;
     /* The host gzips it on the way, so its size is not judged. */
     bool compressed;
-    /* Its texts went through ud_host_pending() and ud_host_literal(), so "<ud:" is a placeholder.
-     * The MIME reader and every rule pass over those. */
+    /* Its texts have pieces from ud_pending_add(), so "<ud:" is a placeholder. The MIME reader and
+     * every rule pass over those. */
     bool pending;
     /* Some tool, such as envsubst or Helm, may fill it in first. `check` takes each ${...} and
      * {{...}} for a pending piece; the other commands show them as they stand. */
@@ -104,7 +104,7 @@ struct ud_host {
      * or `find`. NULL: a walk passes over every such file. */
     const char *words;
     /* Whether `text` is such a file, whole or damaged. Reports nothing, and is quick for other
-     * text. Without it and `endings`, the host is read only by a command that asks for it. */
+     * text. */
     bool (*recognise)(struct ud_cx *cx, ud_str text);
     /* Adds the user data in the decoded text `file`, in its order; none is no error. False after an
      * error, of which there should be one. */
@@ -133,17 +133,10 @@ const struct ud_host *ud_host_of(struct ud_cx *cx, const char *path, ud_str text
 const struct ud_host *ud_host_in_folder(struct ud_cx *cx, const struct ud_source *file,
                                         bool has_words);
 
-/* Sets the target, launcher and kubelet settings that the `spec` of an EC2NodeClass tells. */
-void ud_describe_node_class(struct ud_hosted *hosted, const struct ud_node *spec);
-
-/* Puts a pending piece in the place of the bytes from `start` to `end`, which spell an expression.
- * It may turn out to be any text, of any type or of several lines. Equal spellings give equal
- * placeholders, and a plain name such as ${var.pods} stays readable. */
-void ud_host_pending(struct ud_splice *splice, size_t start, size_t end);
-/* Adds such a piece for the expression `spelling` to a text that is put together by hand. */
-void ud_host_add_pending(struct ud_buf *out, ud_str spelling);
-/* `source` with each "<ud:" of its own made harmless; before any piece is put in. */
-struct ud_source *ud_host_literal(struct ud_arena *arena, struct ud_source *source);
+/* For a launch template that a node group of EKS takes. Not for one that names an image: with an
+ * image of the user's own, EKS adds nothing and takes any form. `version` may be NULL. */
+void ud_launch_by_node_group(struct ud_hosted *hosted, ud_str ami_type,
+                             const struct ud_node *version);
 
 /* The decoded text of a file that the host names by a path from its own folder. NULL, with no
  * finding, if that cannot be read or lies outside the folder that is being walked. */

@@ -10,23 +10,19 @@
 
 static bool is_class(const struct ud_node *object)
 {
-    const struct ud_node *kind = ud_map_get(object, "kind");
-    return ud_node_is(kind, UD_STRING) && ud_str_in(kind->text, CLASS_KINDS);
+    return ud_str_in(ud_string_at(object, "kind"), CLASS_KINDS);
 }
 
 static const struct ud_node *items_of(const struct ud_node *object)
 {
-    const struct ud_node *kind = ud_map_get(object, "kind");
-    const struct ud_node *items = ud_map_get(object, "items");
-    bool list = ud_node_is(kind, UD_STRING) && ud_str_ends(kind->text, "List");
-    return list && ud_node_is(items, UD_LIST) ? items : NULL;
+    return ud_str_ends(ud_string_at(object, "kind"), "List") ? ud_list_at(object, "items") : NULL;
 }
 
 /* Some configs of nodes have the form of an object too. */
 static bool has_line_of_a_config(ud_str text)
 {
     for (ud_str line; ud_str_next_line(&line, &text);) {
-        if ((ud_str_starts(line, "apiVersion") || ud_str_starts(line, "kind")) &&
+        if (ud_str_starts_any(line, "apiVersion|kind") &&
             ud_kind_of_text(line) != &ud_kind_unknown) {
             return true;
         }
@@ -45,9 +41,9 @@ static bool starts_as_yaml(struct ud_cx *cx, ud_str text)
     for (ud_str line; ud_str_next_line(&line, &text);) {
         line = ud_str_trim(line);
         if (line.size > 0 && line.data[0] != '#') {
-            ud_str word = ud_str_slice(line, 0, ud_str_find_char(line, 0, ' '));
-            return ud_is_one_of(line.data[0], "-{%`") || ud_str_contains(word, ":") ||
-                   ud_str_starts(line, UD_PLACEHOLDER_OPEN);
+            /* A key, or a pending piece, which has a colon too. */
+            return ud_is_one_of(line.data[0], "-{%`") ||
+                   ud_str_contains(ud_str_before(line, ' '), ":");
         }
     }
     return false;
@@ -63,7 +59,7 @@ static bool recognise_json(struct ud_cx *cx, ud_str text)
         return is_class(root) || items_of(root);
     }
     ud_str first_key = ud_str_trim_start(ud_str_from(ud_str_trim_start(text), 1));
-    return (ud_str_starts(first_key, "\"apiVersion\"") || ud_str_starts(first_key, "\"kind\"")) &&
+    return ud_str_starts_any(first_key, "\"apiVersion\"|\"kind\"") &&
            ud_str_mentions(text, "\"EC2NodeClass\"|\"List\"");
 }
 
@@ -80,27 +76,21 @@ static bool recognise(struct ud_cx *cx, ud_str text)
            (ud_host_has_line(text, "metadata", "") && !has_line_of_a_config(text));
 }
 
-static const struct ud_target *target_of(const struct ud_node *name)
+static void choose_readers(struct ud_hosted *hosted, const struct ud_node *spec)
 {
-    return ud_node_is(name, UD_STRING) ? ud_target_of_family(name->text) : NULL;
-}
-
-void ud_describe_node_class(struct ud_hosted *hosted, const struct ud_node *spec)
-{
-    const struct ud_node *family = ud_map_get(spec, "amiFamily");
-    const struct ud_node *terms = ud_map_get(spec, "amiSelectorTerms");
-    hosted->target = target_of(family);
-    for (size_t i = 0; ud_node_is(terms, UD_LIST) && i < terms->count && !hosted->target; i++) {
-        hosted->target = target_of(ud_map_get(terms->entries[i].value, "alias"));
+    ud_str family = ud_string_at(spec, "amiFamily");
+    const struct ud_node *terms = ud_list_at(spec, "amiSelectorTerms");
+    hosted->target = ud_target_of_family(family);
+    for (size_t i = 0; i < ud_node_count(terms) && !hosted->target; i++) {
+        hosted->target = ud_target_of_family(ud_string_at(ud_list_get(terms, i), "alias"));
     }
-    if (ud_node_is(family, UD_STRING) && ud_str_is(family->text, "Custom")) {
+    if (ud_str_is(family, "Custom")) {
         /* Karpenter passes the text on as it is, and the image may join by means of its own. */
         hosted->launcher = &ud_via_self;
         hosted->launcher_guessed = true;
     } else if (!hosted->target || ud_target_launch(hosted->target, &ud_via_karpenter)) {
-        const struct ud_node *kubelet = ud_map_get(spec, "kubelet");
         hosted->launcher = &ud_via_karpenter;
-        hosted->launcher_kubelet = ud_node_is(kubelet, UD_MAP) ? kubelet : NULL;
+        hosted->launcher_kubelet = ud_node_if(ud_map_get(spec, "kubelet"), UD_MAP);
     }
 }
 
@@ -109,7 +99,7 @@ static void add_class(struct ud_cx *cx, struct ud_hosted_list *found, const stru
 {
     const struct ud_node *spec = ud_map_get(object, "spec");
     const struct ud_entry *entry = ud_map_find(spec, UD_STR("userData"));
-    const char *kind = ud_map_get(object, "kind")->text.data;
+    const char *kind = ud_string_at(object, "kind").data;
     const char *name = ud_host_name(cx->arena, ud_map_path(object, "metadata.name"));
     if (name && strstr(name, UD_PLACEHOLDER_OPEN)) {
         name = NULL;
@@ -124,7 +114,7 @@ static void add_class(struct ud_cx *cx, struct ud_hosted_list *found, const stru
         .source = ud_source_slice(cx->arena, object->source, object->start, object->start),
         .marked = true,
     };
-    ud_describe_node_class(&hosted, spec);
+    choose_readers(&hosted, spec);
     if (entry && entry->value->kind == UD_STRING) {
         hosted.source = ud_node_source(cx->arena, entry->value);
     } else if (entry && entry->value->style == UD_STYLE_FLOW) {

@@ -1,6 +1,7 @@
 #include "unpack/hosts/objects.h"
 
 #include "base/utf8.h"
+#include "tree/field.h"
 #include "tree/read.h"
 
 static bool keep_syntax(struct ud_reviewer *reviewer, struct ud_charge *charge)
@@ -22,8 +23,7 @@ const struct ud_tree *ud_host_parse(struct ud_cx *cx, struct ud_source *file,
     struct ud_reviewer *outer = cx->findings->reviewer;
     size_t errors = cx->findings->errors;
     struct ud_read_options options = {.dialect = dialect};
-    bool json = ud_str_starts(ud_str_trim_start(file->text), "{\n") ||
-                ud_str_starts(ud_str_trim_start(file->text), "{\"");
+    bool json = ud_str_starts_any(ud_str_trim_start(file->text), "{\n|{\"");
     cx->findings->reviewer = &reviewer;
     const struct ud_tree *tree =
         json ? ud_json_read(cx, file, options) : ud_data_read(cx, file, options);
@@ -61,15 +61,9 @@ bool ud_host_has_line(ud_str text, const char *key, const char *starts)
     for (size_t at = 0; (at = ud_str_find(text, at, key)) != UD_NOT_FOUND; at++) {
         size_t start = at - (at > 0 && ud_is_one_of(text.data[at - 1], "\"'"));
         ud_str after = without_quote(ud_str_from(text, at + strlen(key)));
-        if ((start > 0 && text.data[start - 1] != '\n') || !ud_str_starts(after, ":")) {
-            continue;
-        }
-        ud_str value = without_quote(ud_str_trim_start(ud_str_from(after, 1)));
-        ud_str rest = ud_str_of(starts);
-        for (ud_str word; ud_str_split(&word, &rest, '|');) {
-            if (ud_str_equal(ud_str_slice(value, 0, word.size), word)) {
-                return true;
-            }
+        if (ud_starts_line(text, start) && ud_str_take(&after, ":") &&
+            ud_str_starts_any(without_quote(ud_str_trim_start(after)), starts)) {
+            return true;
         }
     }
     return false;
@@ -84,24 +78,42 @@ const char *ud_host_name(struct ud_arena *arena, const struct ud_node *node)
     return ud_visible(arena, ud_str_slice(node->text, 0, LONGEST_NAME));
 }
 
+ud_str ud_string_at(const struct ud_node *map, const char *path)
+{
+    return ud_node_text(ud_node_if(ud_map_path(map, path), UD_STRING));
+}
+
+const struct ud_node *ud_list_at(const struct ud_node *map, const char *path)
+{
+    return ud_node_if(ud_map_path(map, path), UD_LIST);
+}
+
+const char *ud_entry_path(struct ud_arena *arena, const char *path, const struct ud_entry *entry,
+                          size_t index)
+{
+    if (entry->key) {
+        return ud_field_path(arena, path, entry->key->text);
+    }
+    return ud_format(arena, "%s[%zu]", path, index);
+}
+
 struct ud_joined ud_joined_start(struct ud_arena *arena, struct ud_place origin)
 {
     struct ud_joined joined = {{.arena = arena},
                                ud_source_new(arena, origin.source->name, UD_STR(""))};
-    ud_joined_mark(&joined, origin);
+    ud_joined_mark(&joined, origin, 0);
     return joined;
 }
 
-void ud_joined_mark(struct ud_joined *joined, struct ud_place origin)
+void ud_joined_mark(struct ud_joined *joined, struct ud_place origin, size_t copied)
 {
     UD_PUSH(joined->out.arena, joined->source->segments,
-            (struct ud_segment){joined->out.size, origin, 0, NULL});
+            (struct ud_segment){joined->out.size, origin, copied, NULL});
 }
 
 void ud_joined_add(struct ud_joined *joined, struct ud_source *source)
 {
-    UD_PUSH(joined->out.arena, joined->source->segments,
-            (struct ud_segment){joined->out.size, {source, 0}, source->text.size, NULL});
+    ud_joined_mark(joined, ud_at(source, 0), source->text.size);
     ud_buf_add(&joined->out, source->text);
 }
 

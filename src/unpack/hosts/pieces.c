@@ -5,6 +5,8 @@
 #include "base/limits.h"
 #include "mime/read.h"
 #include "tree/placeholder.h"
+#include "unpack/hosts/objects.h"
+#include "unpack/pending.h"
 
 enum { MOST_BRANCHES = 1000 };
 
@@ -15,6 +17,7 @@ struct branch {
     size_t question;
     enum answer answer;
     size_t outer; /* UD_NOT_FOUND: none */
+    size_t end;   /* the index of its ELSE or END */
     bool has_text;
     bool written;
 };
@@ -28,9 +31,6 @@ struct writer {
     struct ud_table questions;
     enum answer *answers;
     size_t size;
-    /* The one that is being written. */
-    struct ud_source *text;
-    struct ud_buf out;
 };
 
 void ud_pieces_add(struct ud_arena *arena, struct ud_pieces *pieces, enum ud_piece_kind kind,
@@ -40,17 +40,11 @@ void ud_pieces_add(struct ud_arena *arena, struct ud_pieces *pieces, enum ud_pie
             (struct ud_piece){kind, ud_at(source, start), ud_str_slice(source->text, start, end)});
 }
 
-void ud_pieces_add_text(struct ud_arena *arena, struct ud_pieces *pieces, struct ud_place at,
-                        const char *text)
-{
-    UD_PUSH(arena, pieces->list, (struct ud_piece){UD_PIECE_TEXT, at, ud_str_of(text)});
-}
-
 void ud_pieces_add_all(struct ud_arena *arena, struct ud_pieces *pieces,
                        const struct ud_pieces *more)
 {
-    for (size_t i = 0; i < more->list.count; i++) {
-        UD_PUSH(arena, pieces->list, more->list.items[i]);
+    UD_EACH (struct ud_piece, piece, more->list) {
+        UD_PUSH(arena, pieces->list, piece);
     }
 }
 
@@ -85,25 +79,27 @@ static struct branch branch_for(struct writer *w, ud_str condition, size_t outer
 static void find_branches(struct writer *w)
 {
     size_t current = UD_NOT_FOUND;
-    for (size_t i = 0; i < w->pieces->list.count; i++) {
-        const struct ud_piece *piece = &w->pieces->list.items[i];
-        w->size += piece->text.size + 1;
-        if (piece->kind == UD_PIECE_IF) {
-            struct branch branch = branch_for(w, piece->text, current);
+    UD_EACH (struct ud_piece, piece, w->pieces->list) {
+        w->size += piece.text.size + 1;
+        if (piece.kind == UD_PIECE_IF) {
+            struct branch branch = branch_for(w, piece.text, current);
             current = w->branches.count;
             UD_PUSH(w->arena, w->branches, branch);
-        } else if (current != UD_NOT_FOUND && piece->kind == UD_PIECE_ELSE) {
+        } else if (current != UD_NOT_FOUND && piece.kind == UD_PIECE_ELSE) {
+            w->branches.items[current].end = piece_index;
             struct branch first = w->branches.items[current];
             current = w->branches.count;
             UD_PUSH(w->arena, w->branches,
-                    (struct branch){first.question, first.answer == YES ? NO : YES, first.outer,
-                                    false, false});
-        } else if (current != UD_NOT_FOUND && piece->kind == UD_PIECE_END) {
+                    (struct branch){.question = first.question,
+                                    .answer = first.answer == YES ? NO : YES,
+                                    .outer = first.outer});
+        } else if (current != UD_NOT_FOUND && piece.kind == UD_PIECE_END) {
+            w->branches.items[current].end = piece_index;
             current = w->branches.items[current].outer;
         } else if (current != UD_NOT_FOUND) {
-            w->branches.items[current].has_text |= !ud_str_is_blank(piece->text);
+            w->branches.items[current].has_text |= !ud_str_is_blank(piece.text);
         }
-        w->branch_of[i] = current;
+        w->branch_of[piece_index] = current;
     }
 }
 
@@ -116,92 +112,75 @@ static void take_only(struct writer *w, size_t branch)
     }
 }
 
-/* The ELSE or END of the branch that starts at `index`. */
-static size_t branch_end(const struct writer *w, size_t index)
-{
-    for (size_t depth = 0; ++index < w->pieces->list.count;) {
-        enum ud_piece_kind kind = w->pieces->list.items[index].kind;
-        if (depth == 0 && (kind == UD_PIECE_ELSE || kind == UD_PIECE_END)) {
-            break;
-        }
-        depth += kind == UD_PIECE_IF;
-        depth -= kind == UD_PIECE_END;
-    }
-    return index;
-}
-
-static void start_segment(struct writer *w, struct ud_place at, size_t spelt)
-{
-    UD_PUSH(w->arena, w->text->segments, (struct ud_segment){w->out.size, at, spelt, NULL});
-    w->text->name = at.source->name;
-}
-
 /* One pending piece for the whole choice at `index`, within the white space of its first branch
  * that has text, so that it takes up lines as that would. Returns the index of its END. */
-static size_t write_open_choice(struct writer *w, size_t index)
+static size_t write_open_choice(const struct writer *w, struct ud_joined *joined, size_t index)
 {
     const struct ud_piece *pieces = w->pieces->list.items;
-    const struct ud_piece *choice = &pieces[index];
+    ud_joined_mark(joined, pieces[index].at, 0);
     struct ud_buf sample = {.arena = w->arena};
     while (pieces[index].kind != UD_PIECE_END) {
         bool wanted = ud_str_is_blank(ud_buf_str(&sample));
-        for (size_t end = branch_end(w, index); ++index < end;) {
+        for (size_t end = w->branches.items[w->branch_of[index]].end; ++index < end;) {
             if (wanted && pieces[index].kind < UD_PIECE_IF) {
                 ud_buf_add(&sample, pieces[index].text);
             }
         }
     }
     ud_str text = ud_buf_str(&sample);
-    start_segment(w, choice->at, 0);
-    ud_buf_add(&w->out, ud_str_slice(text, 0, text.size - ud_str_trim_start(text).size));
+    ud_buf_add(&joined->out, ud_str_slice(text, 0, ud_skip_set(text, 0, UD_SPACES)));
     if (!ud_str_is_blank(text)) {
-        ud_host_add_pending(&w->out, ud_str_of(ud_format(w->arena, "if %zu", index)));
+        ud_pending_add(&joined->out, ud_str_of(ud_format(w->arena, "if %zu", index)));
         /* A backslash there carries a command on to the next line. */
         ud_str words = ud_str_trim_end(text);
-        ud_buf_puts(&w->out, ud_text_if(ud_str_ends(words, "\\"), " \\"));
-        ud_buf_add(&w->out, ud_str_from(text, words.size));
+        ud_buf_puts(&joined->out, ud_text_if(ud_str_ends(words, "\\"), " \\"));
+        ud_buf_add(&joined->out, ud_str_from(text, words.size));
     }
     return index;
 }
 
 /* Returns the index of the last piece that the start of a branch makes void. */
-static size_t enter_branch(struct writer *w, size_t index)
+static size_t enter_branch(struct writer *w, struct ud_joined *joined, size_t index)
 {
     struct branch *branch = &w->branches.items[w->branch_of[index]];
     enum answer answer = w->answers[branch->question];
     if (answer == OPEN) {
-        return write_open_choice(w, index);
+        return write_open_choice(w, joined, index);
     }
     branch->written |= answer == branch->answer;
-    return answer == branch->answer ? index : branch_end(w, index) - 1;
+    return answer == branch->answer ? index : branch->end - 1;
 }
 
 /* The text under the present answers; NULL if none of it is known. */
 static struct ud_source *write_text(struct writer *w)
 {
-    w->text = ud_source_new(w->arena, NULL, UD_STR(""));
-    w->out = (struct ud_buf){.arena = w->arena};
+    struct ud_joined text = {{.arena = w->arena}, ud_source_new(w->arena, NULL, UD_STR(""))};
     bool known = false;
     for (size_t i = 0; i < w->pieces->list.count; i++) {
         const struct ud_piece *piece = &w->pieces->list.items[i];
         bool starts_branch = piece->kind == UD_PIECE_IF || piece->kind == UD_PIECE_ELSE;
         if (starts_branch && w->branch_of[i] < w->branches.count) {
-            i = enter_branch(w, i);
+            i = enter_branch(w, &text, i);
         } else if (piece->text.size > 0 && piece->kind == UD_PIECE_PENDING) {
-            start_segment(w, piece->at, 0);
-            ud_host_add_pending(&w->out, piece->text);
+            ud_joined_mark(&text, piece->at, 0);
+            ud_pending_add(&text.out, piece->text);
         } else if (piece->text.size > 0) {
-            start_segment(w, piece->at, piece->kind == UD_PIECE_COPY ? piece->text.size : 0);
-            ud_buf_add(&w->out, piece->text);
+            ud_joined_mark(&text, piece->at, piece->kind == UD_PIECE_COPY ? piece->text.size : 0);
+            ud_buf_add(&text.out, piece->text);
             known |= !ud_str_is_blank(piece->text);
         }
     }
-    w->text->text = ud_buf_str(&w->out);
-    return known ? w->text : NULL;
+    if (!known) {
+        return NULL;
+    }
+    const struct ud_segment *last = &text.source->segments.items[text.source->segments.count - 1];
+    text.source->name = last->origin.source->name;
+    return ud_joined_finish(&text);
 }
 
-static void add_text(struct writer *w, struct ud_hosted *hosted)
+static void add_text(struct writer *w, size_t branch, struct ud_hosted *hosted)
 {
+    take_only(w, branch);
     struct ud_source *text = write_text(w);
     if (!text) {
         return;
@@ -233,15 +212,14 @@ bool ud_pieces_render(struct ud_cx *cx, const struct ud_pieces *pieces, struct u
     *written += w.size * copies;
     w.answers = UD_NEW_ARRAY(cx->arena, enum answer, copies);
     hosted->source = NULL;
-    for (size_t i = 0; i < w.branches.count; i++) {
-        if (w.branches.items[i].has_text && !w.branches.items[i].written) {
-            take_only(&w, i);
-            add_text(&w, hosted);
+    hosted->alternatives.count = 0;
+    UD_EACH (struct branch, branch, w.branches) {
+        if (branch.has_text && !branch.written) {
+            add_text(&w, branch_index, hosted);
         }
     }
     if (!hosted->source) {
-        take_only(&w, UD_NOT_FOUND);
-        add_text(&w, hosted);
+        add_text(&w, UD_NOT_FOUND, hosted);
     }
     if (!hosted->source) {
         hosted->source = ud_source_new(cx->arena, hosted->at.source->name, UD_STR(""));
@@ -259,21 +237,15 @@ static enum ud_look look_of(struct ud_cx *cx, struct ud_source *source)
     ud_str text = ud_str_trim_start(source->text);
     if (ud_mime_starts(cx->arena, text)) {
         /* Mail is MIME too. */
-        static const char *const signs[] = {"\n#!", "\n#cloud-", "text/x-shellscript",
-                                            "text/cloud-", "application/node"};
-        for (size_t i = 0; i < UD_COUNT(signs); i++) {
-            if (ud_str_contains(text, signs[i])) {
-                return UD_LOOKS_CERTAIN;
-            }
-        }
-        return UD_LOOKS_POSSIBLE;
+        bool boots =
+            ud_str_mentions(text, "\n#!|\n#cloud-|text/x-shellscript|text/cloud-|application/node");
+        return boots ? UD_LOOKS_CERTAIN : UD_LOOKS_POSSIBLE;
     }
     const struct ud_part_kind *kind = ud_kind_of_text(text);
     struct ud_part *part = ud_part_new(cx->arena, source, kind->type);
     part->kind = part->declared = kind;
     part->placeholders = true;
-    struct ud_document document = {.fragment = true, .guessed = true};
-    UD_PUSH(cx->arena, document.parts, part);
+    struct ud_document document = {.parts = {.items = &part, .count = 1}};
     if (kind->parse || ud_target_detect(ud_quiet(cx), &document)) {
         return UD_LOOKS_CERTAIN;
     }
@@ -289,40 +261,39 @@ enum ud_look ud_hosted_look(struct ud_cx *cx, const struct ud_hosted *hosted)
     return surest;
 }
 
-/* The documents in one text of `outer`; false if it is no manifest. */
-static bool find_in_manifest(struct ud_cx *cx, struct ud_source *text, struct ud_hosted_list *inner)
+/* For one text of `outer`; false if it is no manifest. The documents of its other texts start at
+ * `first`. */
+static bool add_manifest(struct ud_cx *cx, const struct ud_hosted *outer, struct ud_source *text,
+                         struct ud_hosted_list *found, size_t first)
 {
     if (!ud_host_kubernetes.recognise(cx, text->text)) {
         return false;
     }
-    ud_host_kubernetes.find(ud_quiet(cx), text, inner);
+    struct ud_hosted_list inner = {0};
+    ud_host_kubernetes.find(ud_quiet(cx), text, &inner);
+    UD_EACH (struct ud_hosted, hosted, inner.list) {
+        hosted.address = ud_or(outer->address, hosted.address);
+        hosted.name = ud_or(hosted.name, outer->name);
+        hosted.pending |= outer->pending;
+        hosted.marked &= !outer->pending;
+        hosted.sensitive |= outer->sensitive;
+        hosted.scope = outer->scope;
+        size_t same = first + hosted_index;
+        if (same < found->list.count && found->list.items[same].target == hosted.target) {
+            UD_PUSH(cx->arena, found->list.items[same].alternatives, hosted.source);
+        } else {
+            UD_PUSH(cx->arena, found->list, hosted);
+        }
+    }
     return true;
 }
 
 bool ud_add_manifests(struct ud_cx *cx, const struct ud_hosted *outer, struct ud_hosted_list *found)
 {
     size_t first = found->list.count;
-    bool is_manifest = false;
-    for (size_t i = 0; i <= outer->alternatives.count; i++) {
-        struct ud_hosted_list inner = {0};
-        is_manifest |=
-            find_in_manifest(cx, i ? outer->alternatives.items[i - 1] : outer->source, &inner);
-        for (size_t k = 0; k < inner.list.count; k++) {
-            struct ud_hosted hosted = inner.list.items[k];
-            hosted.address = ud_or(outer->address, hosted.address);
-            hosted.name = ud_or(hosted.name, outer->name);
-            hosted.pending |= outer->pending;
-            hosted.marked &= !outer->pending;
-            hosted.sensitive |= outer->sensitive;
-            hosted.scope = outer->scope;
-            struct ud_hosted *same =
-                first + k < found->list.count ? &found->list.items[first + k] : NULL;
-            if (same && same->target == hosted.target) {
-                UD_PUSH(cx->arena, same->alternatives, hosted.source);
-            } else {
-                UD_PUSH(cx->arena, found->list, hosted);
-            }
-        }
+    bool any = add_manifest(cx, outer, outer->source, found, first);
+    UD_EACH (struct ud_source *, text, outer->alternatives) {
+        any |= add_manifest(cx, outer, text, found, first);
     }
-    return is_manifest;
+    return any;
 }

@@ -30,10 +30,6 @@ struct ud_pieces {
 /* Adds the bytes of `source` from `start` to `end`. */
 void ud_pieces_add(struct ud_arena *arena, struct ud_pieces *pieces, enum ud_piece_kind kind,
                    struct ud_source *source, size_t start, size_t end);
-
-/* Adds a text of our own, which points at `at`. */
-void ud_pieces_add_text(struct ud_arena *arena, struct ud_pieces *pieces, struct ud_place at,
-                        const char *text);
 void ud_pieces_add_all(struct ud_arena *arena, struct ud_pieces *pieces,
                        const struct ud_pieces *more);
 

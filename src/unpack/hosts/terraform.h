@@ -2,7 +2,10 @@
 #ifndef UD_UNPACK_HOSTS_TERRAFORM_H
 #define UD_UNPACK_HOSTS_TERRAFORM_H
 
-#include "unpack/hosts/pieces.h"
+#include "unpack/hosts/hcl.h"
+
+/* The types of resource that join their blocks `part` as MIME. */
+#define UD_JOINING_TYPES "cloudinit_config|template_cloudinit_config"
 
 /* How plainly the name of an attribute, variable or file says "user data". */
 enum ud_naming {
@@ -15,8 +18,23 @@ enum ud_naming {
 
 /* In any case, and with or without '_' and '-'. */
 enum ud_naming ud_naming_of(struct ud_arena *arena, ud_str name);
-/* Whether a resource of this type joins its blocks `part` as MIME. */
-bool ud_terraform_joins_parts(ud_str type);
+
+/* MIME from the parts that Terraform source spells. */
+struct ud_framing {
+    struct ud_arena *arena;
+    struct ud_source *source;
+    struct ud_pieces pieces;
+    /* The parts so far, and those of them that have content. */
+    size_t count;
+    size_t known;
+};
+
+/* Adds the part whose content `entry` gives, with the headers beside that. It is part `number`,
+ * from 0: those above it that are not known stand empty. */
+void ud_frame_part(struct ud_framing *mime, size_t number, const struct ud_hcl_entry *entry,
+                   const struct ud_pieces *content);
+/* The document, whose last line points at `at`. `mime` is then empty again. */
+struct ud_pieces ud_frame_finish(struct ud_framing *mime, size_t at);
 
 /* Each is a tree of the resource's shape. The last three have `true` where they apply. */
 enum { UD_BEFORE, UD_AFTER, UD_UNKNOWN, UD_BEFORE_SENSITIVE, UD_AFTER_SENSITIVE, UD_TREES };

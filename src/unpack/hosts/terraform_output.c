@@ -2,10 +2,9 @@
 #include "base/base64.h"
 #include "base/utf8.h"
 #include "mime/sniff.h"
-#include "tree/field.h"
 #include "tree/read.h"
 #include "tree/scalar.h"
-#include "unpack/hosts/hcl.h"
+#include "unpack/hosts/objects.h"
 #include "unpack/hosts/terraform.h"
 
 static enum ud_look look_of_decoded(struct ud_cx *cx, ud_str base64)
@@ -26,7 +25,10 @@ static void add_output(struct ud_cx *cx, struct ud_hosted_list *found, struct ud
     if (ud_is_base64_of_data(cx->arena, hosted.source->text)) {
         look = named ? UD_LOOKS_CERTAIN : look_of_decoded(cx, hosted.source->text);
     }
-    if (*name) {
+    if (hosted.sensitive) {
+        /* The keys of a sensitive map are secret too. */
+        hosted.address = ud_format(cx->arena, "output.%s", name);
+    } else if (*name) {
         hosted.name = name;
         hosted.address = ud_format(cx->arena, "output.%s", path);
     }
@@ -38,31 +40,24 @@ static void add_output(struct ud_cx *cx, struct ud_hosted_list *found, struct ud
 static void search_json(struct ud_cx *cx, struct ud_hosted_list *found, struct ud_hosted hosted,
                         const struct ud_node *value, const char *path)
 {
-    struct ud_arena *arena = cx->arena;
     if (ud_node_is(value, UD_STRING)) {
         hosted.at = ud_node_place(value);
-        hosted.source = ud_node_source(arena, value);
-        size_t before = found->list.count;
+        hosted.source = ud_node_source(cx->arena, value);
         add_output(cx, found, hosted, hosted.name, path);
-        if (hosted.sensitive && found->list.count > before) {
-            /* The keys of a sensitive map are secret too. */
-            found->list.items[before].address = ud_format(arena, "output.%s", hosted.name);
-        }
     }
-    for (size_t i = 0; value && i < value->count; i++) {
-        const struct ud_entry *entry = &value->entries[i];
+    UD_EACH_ENTRY (entry, value) {
         search_json(cx, found, hosted, entry->value,
-                    entry->key ? ud_field_path(arena, path, entry->key->text)
-                               : ud_format(arena, "%s[%zu]", path, i));
+                    ud_entry_path(cx->arena, path, entry, entry_index));
     }
 }
 
+/* `file` starts with a brace, so it is a map or does not parse. */
 static bool find_in_json(struct ud_cx *cx, struct ud_source *file, struct ud_hosted_list *found)
 {
     const struct ud_node *root = ud_tree_root(ud_json_read(cx, file, (struct ud_read_options){0}));
-    for (size_t i = 0; ud_node_is(root, UD_MAP) && i < root->count; i++) {
-        const struct ud_node *output = root->entries[i].value;
-        struct ud_hosted hosted = {.name = ud_visible(cx->arena, root->entries[i].key->text),
+    UD_EACH_ENTRY (entry, root) {
+        const struct ud_node *output = entry->value;
+        struct ud_hosted hosted = {.name = ud_visible(cx->arena, entry->key->text),
                                    .sensitive = ud_node_is_true(ud_map_get(output, "sensitive"))};
         search_json(cx, found, hosted, ud_map_get(output, "value"), hosted.name);
     }
@@ -98,10 +93,7 @@ static bool find(struct ud_cx *cx, struct ud_source *file, struct ud_hosted_list
 
 static bool is_assignment(ud_str line, ud_str *name, ud_str *value)
 {
-    size_t at = 0;
-    while (ud_is_alnum(ud_str_at(line, at)) || ud_is_one_of(ud_str_at(line, at), "_-")) {
-        at++;
-    }
+    size_t at = ud_skip_set(line, 0, UD_HCL_NAME_LETTERS);
     *name = ud_str_slice(line, 0, at);
     *value = ud_str_trim(ud_str_from(line, at + strlen(" = ")));
     return at > 0 && ud_str_starts(ud_str_from(line, at), " = ");
@@ -112,8 +104,8 @@ static bool recognise(struct ud_cx *cx, ud_str text)
     enum { HEAD = 512 };
     ud_str head = ud_str_trim_start(ud_str_slice(text, 0, HEAD));
     if (ud_str_starts(head, "{")) {
-        size_t inner = ud_min(ud_str_find_char(head, 1, '{'), head.size);
-        return ud_str_starts(ud_str_trim_start(ud_str_from(head, inner + 1)), "\"sensitive\"");
+        ud_str inner = ud_str_after(ud_str_from(head, 1), '{');
+        return ud_str_starts(ud_str_trim_start(inner), "\"sensitive\"");
     }
     ud_str whole = ud_str_trim(text);
     if (ud_str_starts(whole, "\"") && ud_str_ends(whole, "\"")) {
@@ -127,8 +119,7 @@ static bool recognise(struct ud_cx *cx, ud_str text)
         if (ud_str_starts(line, "[")) {
             return false;
         }
-        if (ud_str_ends(ud_str_trim_end(line), " = <<EOT") ||
-            ud_str_ends(ud_str_trim_end(line), " = <<-EOT") ||
+        if (ud_str_ends_any(ud_str_trim_end(line), " = <<EOT| = <<-EOT") ||
             (is_assignment(line, &name, &value) &&
              (ud_str_is(value, "<sensitive>") ||
               ud_naming_of(cx->arena, name) != UD_NAMES_OTHER))) {

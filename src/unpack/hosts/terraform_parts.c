@@ -1,12 +1,13 @@
 /* Frames the parts that Terraform source spells as the provider cloudinit does. The MIME is made of
  * pieces, so that the branches of its parts are written out like any others. */
-#include "unpack/hosts/terraform_parts.h"
+#include "unpack/hosts/terraform.h"
 
 #define BOUNDARY "MIMEBOUNDARY"
 
 static void add_text(struct ud_framing *mime, size_t at, const char *text)
 {
-    ud_pieces_add_text(mime->arena, &mime->pieces, ud_at(mime->source, at), text);
+    UD_PUSH(mime->arena, mime->pieces.list,
+            (struct ud_piece){UD_PIECE_TEXT, ud_at(mime->source, at), ud_str_of(text)});
 }
 
 static void add_boundary(struct ud_framing *mime, size_t at)

@@ -2,19 +2,20 @@
  * of the user data in another. */
 #include "base/base64.h"
 #include "base/utf8.h"
-#include "launchers/launchers.h"
+#include "tree/field.h"
 #include "tree/read.h"
 #include "tree/scalar.h"
+#include "unpack/hosts/objects.h"
 #include "unpack/hosts/terraform.h"
 
 struct plan {
     struct ud_cx *cx;
     struct ud_hosted_list *found;
+    bool for_diff;
     UD_VEC(struct ud_resource) resources;
     struct ud_table addresses;
-    /* The expressions of each resource, by its address without indexes. */
-    struct ud_table configured;
-    UD_VEC(const struct ud_node *) expressions;
+    /* The configuration of each resource, by its address without indexes. */
+    struct ud_node *configured;
     /* The node group, as an index into `resources`, for each id, name or address of a launch
      * template; and for each module whose group does not tell which template it takes. */
     struct ud_table groups;
@@ -24,31 +25,20 @@ struct plan {
     struct ud_table secrets;
 };
 
-static ud_str text_at(const struct ud_node *map, const char *path)
+static bool has_type(const struct ud_resource *resource, const char *types)
 {
-    const struct ud_node *node = ud_map_path(map, path);
-    return ud_node_is(node, UD_STRING) ? node->text : UD_STR("");
-}
-
-static const struct ud_node *item(const struct ud_node *list, size_t index)
-{
-    return ud_node_is(list, UD_LIST) && index < list->count ? list->entries[index].value : NULL;
-}
-
-static bool has_type(const struct ud_resource *resource, const char *type)
-{
-    return ud_str_is(text_at(resource->node, "type"), type);
+    return ud_str_in(ud_string_at(resource->node, "type"), types);
 }
 
 static bool is_data_source(const struct ud_resource *resource)
 {
-    return ud_str_is(text_at(resource->node, "mode"), "data");
+    return ud_str_is(ud_string_at(resource->node, "mode"), "data");
 }
 
 static const char *actions_of(struct ud_arena *arena, const struct ud_node *change)
 {
-    const struct ud_node *actions = ud_map_get(change, "actions");
-    if (!ud_node_is(actions, UD_LIST) || actions->count == 0) {
+    const struct ud_node *actions = ud_list_at(change, "actions");
+    if (ud_node_count(actions) == 0) {
         return "update";
     }
     return actions->count > 1 ? "replace" : ud_visible(arena, actions->entries[0].value->text);
@@ -56,23 +46,23 @@ static const char *actions_of(struct ud_arena *arena, const struct ud_node *chan
 
 static void add_resource(struct plan *plan, struct ud_resource resource)
 {
-    ud_str address = text_at(resource.node, "address");
+    ud_str address = ud_string_at(resource.node, "address");
     resource.address = address.size ? ud_visible(plan->cx->arena, address) : "a resource";
     ud_table_add(plan->cx->arena, &plan->addresses, address);
     UD_PUSH(plan->cx->arena, plan->resources, resource);
 }
 
-static void add_changes(struct plan *plan, const struct ud_node *changes, bool for_diff)
+static void add_changes(struct plan *plan, const struct ud_node *changes)
 {
     static const char *const names[UD_TREES] = {"before", "after", "after_unknown",
                                                 "before_sensitive", "after_sensitive"};
-    for (size_t i = 0; item(changes, i); i++) {
-        struct ud_resource resource = {.node = item(changes, i)};
+    UD_EACH_VALUE (node, changes) {
+        struct ud_resource resource = {.node = node};
         const struct ud_node *change = ud_map_get(resource.node, "change");
         for (int tree = 0; tree < UD_TREES; tree++) {
             resource.in[tree] = ud_map_get(change, names[tree]);
         }
-        resource.action = for_diff ? actions_of(plan->cx->arena, change) : NULL;
+        resource.action = plan->for_diff ? actions_of(plan->cx->arena, change) : NULL;
         add_resource(plan, resource);
     }
 }
@@ -80,37 +70,31 @@ static void add_changes(struct plan *plan, const struct ud_node *changes, bool f
 /* A plan has the data sources that it could read only in its prior state. */
 static void add_state(struct plan *plan, const struct ud_node *module, bool data_only)
 {
-    const struct ud_node *resources = ud_map_get(module, "resources");
-    for (size_t i = 0; item(resources, i); i++) {
-        struct ud_resource resource = {.node = item(resources, i)};
-        resource.in[UD_AFTER] = ud_map_get(resource.node, "values");
-        resource.in[UD_AFTER_SENSITIVE] = ud_map_get(resource.node, "sensitive_values");
-        bool planned = ud_table_has(&plan->addresses, text_at(resource.node, "address"));
+    UD_EACH_VALUE (node, ud_list_at(module, "resources")) {
+        struct ud_resource resource = {.node = node};
+        resource.in[UD_AFTER] = ud_map_get(node, "values");
+        resource.in[UD_AFTER_SENSITIVE] = ud_map_get(node, "sensitive_values");
+        bool planned = ud_table_has(&plan->addresses, ud_string_at(node, "address"));
         if (!data_only || (is_data_source(&resource) && !planned)) {
             add_resource(plan, resource);
         }
     }
-    const struct ud_node *children = ud_map_get(module, "child_modules");
-    for (size_t i = 0; item(children, i); i++) {
-        add_state(plan, item(children, i), data_only);
+    UD_EACH_VALUE (child, ud_list_at(module, "child_modules")) {
+        add_state(plan, child, data_only);
     }
 }
 
 static void add_configuration(struct plan *plan, const struct ud_node *module, const char *prefix)
 {
     struct ud_arena *arena = plan->cx->arena;
-    const struct ud_node *resources = ud_map_get(module, "resources");
-    for (size_t i = 0; item(resources, i); i++) {
-        const char *address = text_at(item(resources, i), "address").data;
-        ud_table_put(arena, &plan->configured, ud_str_of(ud_format(arena, "%s%s", prefix, address)),
-                     plan->expressions.count);
-        UD_PUSH(arena, plan->expressions, ud_map_get(item(resources, i), "expressions"));
+    UD_EACH_VALUE (resource, ud_list_at(module, "resources")) {
+        const char *address = ud_string_at(resource, "address").data;
+        ud_map_set(arena, plan->configured, ud_format(arena, "%s%s", prefix, address), resource);
     }
-    const struct ud_node *calls = ud_map_get(module, "module_calls");
-    for (size_t i = 0; ud_node_is(calls, UD_MAP) && i < calls->count; i++) {
-        add_configuration(
-            plan, ud_map_get(calls->entries[i].value, "module"),
-            ud_format(arena, "%smodule.%s.", prefix, calls->entries[i].key->text.data));
+    const struct ud_node *calls = ud_node_if(ud_map_get(module, "module_calls"), UD_MAP);
+    UD_EACH_ENTRY (call, calls) {
+        add_configuration(plan, ud_map_get(call->value, "module"),
+                          ud_format(arena, "%smodule.%s.", prefix, call->key->text.data));
     }
 }
 
@@ -126,11 +110,10 @@ static const struct ud_node *expressions_of(const struct plan *plan,
         } else if (ud_str_at(address, at + 1) == '"') {
             at = ud_min(ud_str_find(address, at + 2, "\"]"), address.size) + 1;
         } else {
-            at = ud_min(ud_str_find_char(address, at, ']'), address.size);
+            at = ud_skip_until(address, at, "]");
         }
     }
-    size_t index = ud_table_get(&plan->configured, ud_buf_str(&bare));
-    return index == UD_NOT_FOUND ? NULL : plan->expressions.items[index];
+    return ud_map_get(ud_map_value(plan->configured, ud_buf_str(&bare)), "expressions");
 }
 
 /* What its address has before "type.name", and after. */
@@ -138,8 +121,8 @@ static ud_str split_address(const struct plan *plan, const struct ud_resource *r
                             ud_str *index)
 {
     ud_str address = ud_str_of(resource->address);
-    const char *own = ud_format(plan->cx->arena, "%s.%s", text_at(resource->node, "type").data,
-                                text_at(resource->node, "name").data);
+    const char *own = ud_format(plan->cx->arena, "%s.%s", ud_string_at(resource->node, "type").data,
+                                ud_string_at(resource->node, "name").data);
     size_t at = ud_min(ud_str_find(address, 0, own), address.size);
     *index = ud_str_from(address, at + strlen(own));
     return ud_str_slice(address, 0, at);
@@ -150,10 +133,9 @@ static bool note_references(struct plan *plan, size_t group, const struct ud_nod
     struct ud_arena *arena = plan->cx->arena;
     ud_str index;
     const char *module = ud_cstr(arena, split_address(plan, &plan->resources.items[group], &index));
-    const struct ud_node *references = ud_map_get(expression, "references");
     bool linked = false;
-    for (size_t i = 0; item(references, i); i++) {
-        const char *name = item(references, i)->text.data;
+    UD_EACH_VALUE (reference, ud_list_at(expression, "references")) {
+        const char *name = reference->text.data;
         ud_str address = ud_str_of(ud_format(arena, "%s%s%s", module, name, index.data));
         /* With for_each, a group takes the template of its own key. */
         ud_table_put(arena, &plan->groups, address, group);
@@ -168,13 +150,14 @@ static void note_node_group(struct plan *plan, size_t group)
 {
     static const char *const keys[] = {"id", "name"};
     const struct ud_resource *resource = &plan->resources.items[group];
-    const struct ud_node *given = item(ud_map_get(resource->in[UD_AFTER], "launch_template"), 0);
+    const struct ud_node *given =
+        ud_list_get(ud_map_get(resource->in[UD_AFTER], "launch_template"), 0);
     const struct ud_node *spelt =
-        item(ud_map_get(expressions_of(plan, resource), "launch_template"), 0);
+        ud_list_get(ud_map_get(expressions_of(plan, resource), "launch_template"), 0);
     bool linked = false;
     for (size_t i = 0; i < UD_COUNT(keys); i++) {
-        if (text_at(given, keys[i]).size > 0) {
-            ud_table_put(plan->cx->arena, &plan->groups, text_at(given, keys[i]), group);
+        if (ud_string_at(given, keys[i]).size > 0) {
+            ud_table_put(plan->cx->arena, &plan->groups, ud_string_at(given, keys[i]), group);
             linked = true;
         }
         linked |= note_references(plan, group, ud_map_get(spelt, keys[i]));
@@ -187,12 +170,11 @@ static void note_node_group(struct plan *plan, size_t group)
     }
 }
 
-/* With an image of the user's own, EKS adds nothing and takes any form. */
 static void set_launch(const struct plan *plan, const struct ud_resource *resource,
                        struct ud_hosted *hosted)
 {
     const struct ud_node *values = resource->in[UD_AFTER];
-    const ud_str keys[] = {text_at(values, "id"), text_at(values, "name"),
+    const ud_str keys[] = {ud_string_at(values, "id"), ud_string_at(values, "name"),
                            ud_str_of(resource->address)};
     size_t group = UD_NOT_FOUND;
     for (size_t i = 0; i < UD_COUNT(keys) && group == UD_NOT_FOUND; i++) {
@@ -204,16 +186,16 @@ static void set_launch(const struct plan *plan, const struct ud_resource *resour
     if (guessed && module.size > 0) {
         group = ud_table_get(&plan->unlinked, module);
     }
-    if (group == UD_NOT_FOUND || text_at(values, "image_id").size > 0 ||
+    if (group == UD_NOT_FOUND || ud_string_at(values, "image_id").size > 0 ||
         ud_node_is_true(ud_map_get(resource->in[UD_UNKNOWN], "image_id"))) {
         return;
     }
-    hosted->launcher = &ud_via_eks_managed;
     const struct ud_node *settings = plan->resources.items[group].in[UD_AFTER];
-    hosted->target = ud_target_of_family(text_at(settings, "ami_type"));
-    if (!guessed && text_at(settings, "version").size > 0) {
-        hosted->kubernetes = ud_map_get(settings, "version");
+    const struct ud_node *version = NULL;
+    if (!guessed && ud_string_at(settings, "version").size > 0) {
+        version = ud_map_get(settings, "version");
     }
+    ud_launch_by_node_group(hosted, ud_string_at(settings, "ami_type"), version);
     hosted->launcher_guessed = hosted->target_guessed = guessed;
 }
 
@@ -227,7 +209,7 @@ static void complete(struct plan *plan, const struct ud_resource *resource, size
         if (resource->action) {
             continue;
         }
-        hosted->name = ud_visible(plan->cx->arena, text_at(resource->node, "name"));
+        hosted->name = ud_visible(plan->cx->arena, ud_string_at(resource->node, "name"));
         /* An attribute that nobody sets is unknown in a new resource too. */
         if (expressions && hosted->unknown && !strpbrk(hosted->attribute, ".[")) {
             hosted->unknown = ud_map_get(expressions, "user_data_base64") ||
@@ -243,20 +225,18 @@ static void complete(struct plan *plan, const struct ud_resource *resource, size
 
 static const char *header_of(const struct ud_node *part, const char *key)
 {
-    return text_at(part, key).size > 0 ? text_at(part, key).data : NULL;
+    return ud_string_at(part, key).size > 0 ? ud_string_at(part, key).data : NULL;
 }
 
 static void add_parts(const struct plan *plan, const struct ud_resource *resource,
                       struct ud_hosted *hosted)
 {
     struct ud_arena *arena = plan->cx->arena;
-    const struct ud_node *parts = ud_map_get(resource->in[UD_AFTER], "part");
     const struct ud_node *gzip = ud_map_get(resource->in[UD_AFTER], "gzip");
     hosted->source = ud_source_new(arena, hosted->at.source->name, UD_STR(""));
     hosted->compressed = !ud_node_is(gzip, UD_BOOL) || ud_node_is_true(gzip);
     hosted->unknown = true;
-    for (size_t i = 0; item(parts, i); i++) {
-        const struct ud_node *part = item(parts, i);
+    UD_EACH_VALUE (part, ud_list_at(resource->in[UD_AFTER], "part")) {
         const struct ud_node *content = ud_map_get(part, "content");
         UD_PUSH(arena, hosted->parts,
                 (struct ud_hosted_part){
@@ -268,12 +248,12 @@ static void add_parts(const struct plan *plan, const struct ud_resource *resourc
 
 /* A document that the provider cloudinit makes. Where a resource has its very text, that stands
  * for it, since it knows more; and takes the mark that Terraform does not pass on. */
-static void add_joined(struct plan *plan, const struct ud_resource *resource, bool for_diff)
+static void add_joined(struct plan *plan, const struct ud_resource *resource)
 {
     struct ud_arena *arena = plan->cx->arena;
     const struct ud_node *rendered = ud_map_get(resource->in[UD_AFTER], "rendered");
     struct ud_hosted hosted = {.address = resource->address,
-                               .name = ud_visible(arena, text_at(resource->node, "name")),
+                               .name = ud_visible(arena, ud_string_at(resource->node, "name")),
                                .attribute = "rendered",
                                .at = ud_node_place(resource->node),
                                .sensitive =
@@ -291,31 +271,29 @@ static void add_joined(struct plan *plan, const struct ud_resource *resource, bo
     } else {
         add_parts(plan, resource, &hosted);
     }
-    if (!used && !for_diff && resource->in[UD_AFTER] && resource->in[UD_AFTER]->kind == UD_MAP) {
+    if (!used && !plan->for_diff && ud_node_is(resource->in[UD_AFTER], UD_MAP)) {
         UD_PUSH(arena, plan->found->list, hosted);
     }
 }
 
-static void search_resources(struct plan *plan, bool for_diff)
+static void search_resources(struct plan *plan)
 {
-    const struct ud_resource *resources = plan->resources.items;
-    for (size_t i = 0; i < plan->resources.count; i++) {
-        if (has_type(&resources[i], "aws_eks_node_group")) {
-            note_node_group(plan, i);
+    UD_EACH_AT (const struct ud_resource *, resource, plan->resources) {
+        if (has_type(resource, "aws_eks_node_group")) {
+            note_node_group(plan, resource_index);
         }
     }
-    for (size_t i = 0; i < plan->resources.count; i++) {
+    UD_EACH_AT (const struct ud_resource *, resource, plan->resources) {
         /* Neither reading a data source nor forgetting a resource touches a node. */
-        if (!is_data_source(&resources[i]) &&
-            !ud_str_in(ud_str_of(resources[i].action), "read|forget")) {
+        if (!is_data_source(resource) && !ud_str_in(ud_str_of(resource->action), "read|forget")) {
             size_t first = plan->found->list.count;
-            ud_terraform_search(plan->cx, &resources[i], plan->found);
-            complete(plan, &resources[i], first);
+            ud_terraform_search(plan->cx, resource, plan->found);
+            complete(plan, resource, first);
         }
     }
-    for (size_t i = 0; i < plan->resources.count; i++) {
-        if (ud_terraform_joins_parts(text_at(resources[i].node, "type"))) {
-            add_joined(plan, &resources[i], for_diff);
+    UD_EACH_AT (const struct ud_resource *, resource, plan->resources) {
+        if (has_type(resource, UD_JOINING_TYPES)) {
+            add_joined(plan, resource);
         }
     }
     UD_EACH_AT (struct ud_hosted *, hosted, plan->found->list) {
@@ -363,12 +341,13 @@ static bool find_for(struct ud_cx *cx, struct ud_source *file, struct ud_hosted_
                      bool for_diff)
 {
     const struct ud_node *root = read_plan(cx, file, for_diff);
-    struct plan plan = {.cx = cx, .found = found};
-    add_changes(&plan, ud_map_get(root, "resource_changes"), for_diff);
+    struct plan plan = {
+        .cx = cx, .found = found, .for_diff = for_diff, .configured = ud_map_new(cx->arena)};
+    add_changes(&plan, ud_list_at(root, "resource_changes"));
     add_state(&plan, ud_map_path(root, "prior_state.values.root_module"), true);
     add_state(&plan, ud_map_path(root, "values.root_module"), for_diff);
     add_configuration(&plan, ud_map_path(root, "configuration.root_module"), "");
-    search_resources(&plan, for_diff);
+    search_resources(&plan);
     return root != NULL;
 }
 

@@ -24,7 +24,7 @@ struct walk {
 
 static ud_str text_in(const struct spot *spot, int tree)
 {
-    return ud_node_is(spot->in[tree], UD_STRING) ? spot->in[tree]->text : UD_STR("");
+    return ud_node_text(ud_node_if(spot->in[tree], UD_STRING));
 }
 
 static struct spot settle(struct spot spot)
@@ -83,9 +83,7 @@ static void search_item(struct walk *walk, const struct spot *parent, size_t ind
     struct spot spot = *parent;
     spot.path = ud_format(walk->cx->arena, "%s[%zu]", parent->path, index);
     for (int tree = 0; tree < UD_TREES; tree++) {
-        const struct ud_node *list = parent->in[tree];
-        bool has = ud_node_is(list, UD_LIST) && index < list->count;
-        spot.in[tree] = has ? list->entries[index].value : NULL;
+        spot.in[tree] = ud_list_get(parent->in[tree], index);
     }
     spot = settle(spot);
     search(walk, &spot);
@@ -95,17 +93,15 @@ static void search(struct walk *walk, const struct spot *spot)
 {
     size_t items = 0;
     for (int tree = UD_BEFORE; tree <= UD_UNKNOWN; tree++) {
-        const struct ud_node *node = spot->in[tree];
-        for (size_t i = 0; ud_node_is(node, UD_MAP) && i < node->count; i++) {
-            ud_str key = node->entries[i].key->text;
+        const struct ud_node *map = ud_node_if(spot->in[tree], UD_MAP);
+        UD_EACH_ENTRY (entry, map) {
+            ud_str key = entry->key->text;
             if (!(tree > UD_BEFORE && ud_map_find(spot->in[UD_BEFORE], key)) &&
                 !(tree > UD_AFTER && ud_map_find(spot->in[UD_AFTER], key))) {
                 search_key(walk, spot, key);
             }
         }
-        if (ud_node_is(node, UD_LIST)) {
-            items = ud_max(items, node->count);
-        }
+        items = ud_max(items, ud_node_count(ud_node_if(spot->in[tree], UD_LIST)));
     }
     for (size_t i = 0; i < items; i++) {
         search_item(walk, spot, i);
@@ -122,15 +118,11 @@ static bool is_unset_twin(const struct spot *spot, bool resource_has_data)
 
 bool ud_terraform_is_hash(struct ud_arena *arena, ud_str text)
 {
-    size_t digits = 0;
-    while (ud_hex_value(ud_str_at(text, digits)) >= 0) {
-        digits++;
-    }
     ud_str bytes;
     bool sha1_in_base64 = text.size == 28 && ud_base64_decode(&bytes, arena, text) &&
                           bytes.size == 20 && ud_text_find_binary(bytes) != UD_NOT_FOUND;
-    return sha1_in_base64 ||
-           (digits == text.size && (digits == 40 || digits == 64 || digits == 128));
+    bool has_size = text.size == 40 || text.size == 64 || text.size == 128;
+    return sha1_in_base64 || (has_size && ud_str_all_in(text, UD_DIGITS "abcdefABCDEF"));
 }
 
 /* A plan is one line, so a diff names each side by its place in the resource. */
@@ -163,9 +155,9 @@ static void add_spots(struct walk *walk)
 {
     bool sensitive = false;
     bool has_data = false;
-    for (size_t i = 0; i < walk->spots.count; i++) {
-        sensitive |= walk->spots.items[i].sensitive;
-        has_data |= text_in(&walk->spots.items[i], UD_AFTER).size > 0;
+    UD_EACH_AT (const struct spot *, spot, walk->spots) {
+        sensitive |= spot->sensitive;
+        has_data |= text_in(spot, UD_AFTER).size > 0;
     }
     struct ud_table texts = {0};
     UD_EACH_AT (const struct spot *, spot, walk->spots) {
@@ -209,8 +201,8 @@ static bool add_manifest(struct walk *walk, const struct spot *root, const char 
 bool ud_terraform_has_mark(const struct ud_node *marks)
 {
     bool has = ud_node_is_true(marks);
-    for (size_t i = 0; marks && i < marks->count && !has; i++) {
-        has = ud_terraform_has_mark(marks->entries[i].value);
+    UD_EACH_VALUE (inner, marks) {
+        has = has || ud_terraform_has_mark(inner);
     }
     return has;
 }

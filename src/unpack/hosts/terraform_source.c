@@ -1,9 +1,7 @@
 /* The user data that Terraform source spells out, or names as a file. What a text is for is told by
  * the names around it, and by its own first lines. */
 #include "base/utf8.h"
-#include "launchers/launchers.h"
 #include "unpack/hosts/terraform.h"
-#include "unpack/hosts/terraform_parts.h"
 
 /* Functions whose result is their first argument, as far as the node can tell. */
 #define PASSING "base64encode|base64gzip|textencodebase64|sensitive|nonsensitive|chomp|tostring"
@@ -75,21 +73,17 @@ static void note_mentions(struct reader *r, struct ud_table *table, ud_str text,
 {
     for (size_t at = 0; (at = ud_str_find(text, at, prefix)) != UD_NOT_FOUND;) {
         size_t start = at + strlen(prefix);
-        for (at = start;
-             ud_is_alnum(ud_str_at(text, at)) || ud_is_one_of(ud_str_at(text, at), "_-");) {
-            at++;
-        }
+        at = ud_skip_set(text, start, UD_HCL_NAME_LETTERS);
         ud_table_put(r->cx->arena, table, ud_str_slice(text, start, at), index);
     }
 }
 
 static void note_references(struct reader *r)
 {
-    for (size_t i = 0; i < r->hcl.root.entries.count; i++) {
-        const struct ud_hcl_entry *block = r->hcl.root.entries.items[i];
+    UD_EACH (const struct ud_hcl_entry *, block, r->hcl.root.entries) {
         const struct ud_hcl_entry *launch = ud_hcl_get(block->body, "launch_template");
         if (launch && ud_str_is(block->labels[0], "aws_eks_node_group")) {
-            note_mentions(r, &r->groups, launch->value, "aws_launch_template.", i);
+            note_mentions(r, &r->groups, launch->value, "aws_launch_template.", block_index);
         }
         for (size_t k = 0; block->body && k < block->body->entries.count; k++) {
             const struct ud_hcl_entry *entry = block->body->entries.items[k];
@@ -202,8 +196,6 @@ static struct candidate candidate_of(struct reader *r, const struct ud_hcl_text 
 
 static bool add_document(struct reader *r, const struct ud_pieces *pieces, struct ud_hosted hosted)
 {
-    hosted.alternatives.count = 0;
-    hosted.fullest = NULL;
     if (!ud_pieces_render(r->cx, pieces, &hosted, &r->written)) {
         return false;
     }
@@ -230,9 +222,10 @@ static bool finish_joining(struct reader *r)
 static bool is_joined_part(const struct reader *r, const struct candidate *c)
 {
     const struct ud_hcl_entry *part = owner_of(c->entry);
-    return ud_terraform_joins_parts(c->block->labels[0]) && ud_str_is(c->entry->key, "content") &&
-           part && ud_str_is(part->key, "part") && owner_of(part) == c->block && c->block->body &&
-           ud_hcl_get(c->block->body, "part") && c->exact && part->number >= r->joined.count;
+    return ud_str_in(c->block->labels[0], UD_JOINING_TYPES) &&
+           ud_str_is(c->entry->key, "content") && part && ud_str_is(part->key, "part") &&
+           owner_of(part) == c->block && c->block->body && ud_hcl_get(c->block->body, "part") &&
+           c->exact && part->number >= r->joined.count;
 }
 
 /* A module's node group names its AMI type beside its user data, but may ignore either. */
@@ -246,7 +239,6 @@ static void guess_target(const struct reader *r, const struct candidate *c,
     }
 }
 
-/* With an image of the user's own, EKS adds nothing and takes any form. */
 static void set_launch(const struct reader *r, const struct candidate *c, struct ud_hosted *hosted)
 {
     size_t index = ud_table_get(&r->groups, c->block->labels[1]);
@@ -257,9 +249,8 @@ static void set_launch(const struct reader *r, const struct candidate *c, struct
     const struct ud_hcl_body *group = r->hcl.root.entries.items[index]->body;
     const char *type = ud_hcl_string(r->cx->arena, ud_hcl_get(group, "ami_type"));
     const char *version = ud_hcl_string(r->cx->arena, ud_hcl_get(group, "version"));
-    hosted->kubernetes = version ? ud_cstring_new(r->cx->arena, version) : NULL;
-    hosted->launcher = &ud_via_eks_managed;
-    hosted->target = ud_target_of_family(ud_str_of(type));
+    ud_launch_by_node_group(hosted, ud_str_of(type),
+                            version ? ud_cstring_new(r->cx->arena, version) : NULL);
 }
 
 static bool is_whole(const struct reader *r, const struct candidate *c)
@@ -291,7 +282,8 @@ static bool add_script_lines(struct reader *r, const struct candidate *c, struct
 {
     struct ud_pieces script = {0};
     if (!hosted.target || ud_target_is_mime(hosted.target)) {
-        ud_pieces_add_text(r->cx->arena, &script, hosted.at, "#!/bin/bash\n");
+        UD_PUSH(r->cx->arena, script.list,
+                (struct ud_piece){UD_PIECE_TEXT, hosted.at, UD_STR("#!/bin/bash\n")});
     }
     ud_pieces_add_all(r->cx->arena, &script, &c->pieces);
     return add_document(r, &script, hosted);
@@ -318,13 +310,10 @@ static bool add_candidate(struct reader *r, const struct candidate *c)
     if (!ud_pieces_render(r->cx, &c->pieces, &hosted, &r->written)) {
         return false;
     }
-    if (ud_add_manifests(r->cx, &hosted, r->found)) {
+    if (hosted.unknown || ud_add_manifests(r->cx, &hosted, r->found)) {
         return true;
     }
     enum ud_look look = ud_hosted_look(r->cx, &hosted);
-    if (hosted.unknown) {
-        return true;
-    }
     if (is_joined_part(r, c)) {
         r->joining = c->block;
         ud_frame_part(&r->joined, owner_of(c->entry)->number, c->entry, &c->pieces);

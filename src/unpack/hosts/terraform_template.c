@@ -1,6 +1,5 @@
 /* A template of Terraform's, read without the source that names it; and the names that say "user
  * data" to all its hosts. */
-#include "unpack/hosts/hcl.h"
 #include "unpack/hosts/terraform.h"
 
 enum ud_naming ud_naming_of(struct ud_arena *arena, ud_str name)
@@ -17,14 +16,8 @@ enum ud_naming ud_naming_of(struct ud_arena *arena, ud_str name)
                           "guestinfo.userdata")) {
         return UD_NAMES_WHOLE;
     }
-    bool some = ud_str_contains(folded, "userdata") || ud_str_contains(folded, "cloudinit") ||
-                ud_str_contains(folded, "customdata");
-    return some ? UD_NAMES_SOME : UD_NAMES_OTHER;
-}
-
-bool ud_terraform_joins_parts(ud_str type)
-{
-    return ud_str_in(type, "cloudinit_config|template_cloudinit_config");
+    return ud_str_mentions(folded, "userdata|cloudinit|customdata") ? UD_NAMES_SOME
+                                                                    : UD_NAMES_OTHER;
 }
 
 static bool recognise(struct ud_cx *cx, ud_str text)
@@ -33,7 +26,7 @@ static bool recognise(struct ud_cx *cx, ud_str text)
     for (size_t at = 0; (at = ud_str_find(text, at, "%{")) != UD_NOT_FOUND;) {
         at += strlen("%{");
         ud_str word = ud_str_trim_start(ud_str_from(text, at + (ud_str_at(text, at) == '~')));
-        if (ud_str_starts(word, "endif") || ud_str_starts(word, "endfor")) {
+        if (ud_str_starts_any(word, "endif|endfor")) {
             return true;
         }
     }
