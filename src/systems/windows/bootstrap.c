@@ -3,7 +3,6 @@
 
 #include "finding/suggest.h"
 #include "model/script_inputs.h"
-#include "schema/formats.h"
 
 /* Each takes one value. The first four are those of the cluster inputs. */
 static const char *const parameters[] = {
@@ -73,7 +72,7 @@ static void report_unknown(const struct call *call, const struct ud_node *node, 
     }
     ud_warning(cx, ud_node_place(node), UD_CODE("ignored-argument"), UD_WINDOWS_BOOTSTRAP " %s",
                problem);
-    bool guessed = guess.best.data && !ud_source_value_in(node->source, node->start, node->end);
+    bool guessed = guess.best.data && ud_may_suggest_for(node);
     ud_help(cx, "write %s, and its value as the next item",
             guessed ? guess.best.data : "a parameter such as -KubeletExtraArgs");
 }
@@ -142,7 +141,7 @@ struct ud_node *ud_windows_generate(struct ud_cx *cx, const struct ud_cluster *c
                                     const struct ud_launcher *via)
 {
     const struct ud_node *inputs[] = {cluster->name, cluster->endpoint, cluster->ca, cluster->cidr};
-    size_t extra = cluster->bootstrap_args ? cluster->bootstrap_args->count : 0;
+    size_t extra = ud_node_count(cluster->bootstrap_args);
     bool any = cluster->name || cluster->endpoint || cluster->ca || cluster->cidr || extra > 0;
     if (!any || !check_inputs(cx, cluster, via)) {
         return NULL;
@@ -158,8 +157,8 @@ struct ud_node *ud_windows_generate(struct ud_cx *cx, const struct ud_cluster *c
             call.given[i] = true;
         }
     }
-    for (size_t i = 0; i < extra; i++) {
-        add_argument(&call, cluster->bootstrap_args->entries[i].value);
+    UD_EACH_VALUE (argument, cluster->bootstrap_args) {
+        add_argument(&call, argument);
     }
     if (call.waiting) {
         ud_error(cx, ud_node_place(call.waiting), UD_CODE("bad-flag"),

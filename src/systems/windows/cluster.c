@@ -2,10 +2,6 @@
 #include "systems/windows/windows.h"
 
 #include "model/stale.h"
-#include "schema/formats.h"
-#include "script/powershell/powershell.h"
-
-#define NAME_CHARACTERS UD_ALPHANUMERICS "_"
 
 /* What stands at `at`, without its quotes, if that is all of a word and made of `characters`. */
 static ud_str word_at(ud_str text, size_t at, const char *quotes, const char *characters)
@@ -19,12 +15,12 @@ static ud_str word_at(ud_str text, size_t at, const char *quotes, const char *ch
 
 static ud_str variable_at(ud_str text, size_t at)
 {
-    ud_str word = word_at(text, at, "\"", NAME_CHARACTERS "${}");
+    ud_str word = word_at(text, at, "\"", UD_NAME_LETTERS "${}");
     ud_str name = ud_str_from(word, 1);
     if (ud_str_starts(name, "{") && ud_str_ends(name, "}")) {
         name = ud_str_slice(name, 1, name.size - 1);
     }
-    bool named = ud_str_starts(word, "$") && ud_is_made_of(name, NAME_CHARACTERS, SIZE_MAX);
+    bool named = ud_str_starts(word, "$") && ud_is_made_of(name, UD_NAME_LETTERS, SIZE_MAX);
     return named ? name : UD_STR("");
 }
 
@@ -39,7 +35,7 @@ static size_t find_assignment(ud_str text, const char *name)
         for (; (at = ud_str_find_nocase(line, at, name)) != UD_NOT_FOUND; at += strlen(name)) {
             size_t sign = ud_skip_set(line, at + strlen(name), " +");
             if (ud_str_at(line, sign) == '=' &&
-                (at == 0 || !ud_is_one_of(line.data[at - 1], NAME_CHARACTERS "-"))) {
+                (at == 0 || !ud_is_one_of(line.data[at - 1], UD_NAME_LETTERS "-"))) {
                 value = (size_t)(line.data - text.data) + ud_skip_set(line, sign + 1, " ");
                 count++;
             }
@@ -59,7 +55,7 @@ static struct ud_node *literal_at(struct ud_arena *arena, struct ud_source *scri
     if (at == UD_NOT_FOUND) {
         return NULL;
     }
-    ud_str text = word_at(script->text, at, "\"'", NAME_CHARACTERS "+/=:.,-");
+    ud_str text = word_at(script->text, at, "\"'", UD_NAME_LETTERS "+/=:.,-");
     if (text.size == 0) {
         return NULL;
     }
@@ -86,8 +82,8 @@ static struct ud_node *value_of(struct ud_arena *arena, const struct ud_powershe
 void ud_windows_compare_cluster(struct ud_cx *cx, const struct ud_document *document)
 {
     struct ud_arena *arena = cx->arena;
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_source *text = ud_windows_script(arena, document->parts.items[i]);
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        struct ud_source *text = ud_windows_script(arena, part);
         if (ud_str_find_nocase(text->text, 0, "EKSBootstrap") == UD_NOT_FOUND) {
             continue;
         }

@@ -3,7 +3,6 @@
 #include "systems/windows/windows.h"
 
 #include "kubelet/kubelet.h"
-#include "schema/formats.h"
 #include "tree/placeholder.h"
 
 #define UNKNOWN '$'
@@ -27,9 +26,9 @@ static size_t skip_unknown(ud_str text, size_t at)
         return at;
     }
     if (!ud_is_one_of(ud_str_at(rest, 1), "({")) {
-        size_t end = ud_skip_set(text, at + 1, UD_ALPHANUMERICS "_");
+        size_t end = ud_skip_set(text, at + 1, UD_NAME_LETTERS);
         /* What stands before a colon is a scope or drive, as in $env:NAME. */
-        return ud_str_at(text, end) == ':' ? ud_skip_set(text, end + 1, UD_ALPHANUMERICS "_") : end;
+        return ud_str_at(text, end) == ':' ? ud_skip_set(text, end + 1, UD_NAME_LETTERS) : end;
     }
     size_t end = at + 2;
     for (size_t open = 1; open > 0 && end < text.size; end++) {
@@ -48,8 +47,7 @@ static void check_inner_quote(struct ud_cx *cx, struct ud_place at, ud_str befor
         start--;
     }
     ud_str word = ud_str_from(before, start);
-    if (ud_str_starts(word, "--node-labels=") && ud_str_ends(word, "=") &&
-        !ud_str_is(word, "--node-labels=")) {
+    if (ud_str_take(&word, "--node-labels=") && ud_str_ends(word, "=")) {
         ud_warning(cx, at, UD_CODE("bad-format"),
                    "a label's value in quotes may keep the node from joining");
         ud_help(cx, "remove the quotes");
@@ -71,11 +69,12 @@ static void check_flags(struct ud_cx *cx, struct ud_source *source)
             continue;
         } else if (c == '`' || (quote && ud_is_space(c))) {
             c = UNKNOWN;
-        } else if (quote ? c == quote : ud_is_one_of(c, "\"'")) {
-            if (!quote) {
-                check_inner_quote(cx, ud_at(source, at), ud_buf_str(&flags));
-            }
-            quote = quote ? '\0' : c;
+        } else if (!quote && ud_is_one_of(c, "\"'")) {
+            check_inner_quote(cx, ud_at(source, at), ud_buf_str(&flags));
+            quote = c;
+            continue;
+        } else if (quote && c == quote) {
+            quote = '\0';
             continue;
         }
         ud_buf_putc(&flags, c);

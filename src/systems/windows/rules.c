@@ -11,13 +11,12 @@ static bool runs_its_argument(ud_str command)
 static size_t find_bootstrap(const struct ud_powershell *script)
 {
     bool in_variable = false;
-    for (size_t i = 0; i < script->tokens.count; i++) {
-        const struct ud_powershell_token *token = &script->tokens.items[i];
+    UD_EACH_AT (const struct ud_powershell_token *, token, script->tokens) {
         bool names = ud_str_find_nocase(token->text, 0, UD_WINDOWS_BOOTSTRAP) != UD_NOT_FOUND;
-        bool variable = ud_str_starts(token->text, "$") || ud_str_starts(token->text, "\"$");
+        bool variable = ud_str_starts_any(token->text, "$|\"$");
         if ((names && token->leads) ||
             ((names || (variable && in_variable)) && runs_its_argument(token->command))) {
-            return i;
+            return token_index;
         }
         in_variable |= names && ud_str_in_nocase(token->command, "|Join-Path");
     }
@@ -36,10 +35,10 @@ void ud_windows_check_script(struct ud_cx *cx, struct ud_source *script)
     if (call != UD_NOT_FOUND) {
         ud_windows_check_call(cx, &read, call);
     }
-    for (size_t i = 0; i < read.tokens.count; i++) {
-        size_t at = ud_str_find_non_ascii(read.tokens.items[i].text);
+    UD_EACH_AT (const struct ud_powershell_token *, token, read.tokens) {
+        size_t at = ud_str_find_non_ascii(token->text);
         if (at != UD_NOT_FOUND) {
-            ud_warning(cx, ud_at(script, read.tokens.items[i].start + at), UD_CODE("non-ascii"),
+            ud_warning(cx, ud_at(script, token->start + at), UD_CODE("non-ascii"),
                        "this character is not ASCII, and Windows PowerShell may read it in the "
                        "system's code page");
             ud_help(cx, "write it as $([char]0xE9) in double quotes, or pass it as a value");
@@ -70,45 +69,37 @@ struct reading {
     size_t call;
 };
 
-/* The parts that do anything, as far as is known. */
-static struct reading *read_parts(struct ud_arena *arena, const struct ud_document *document,
-                                  size_t *count)
-{
-    struct reading *parts = UD_NEW_ARRAY(arena, struct reading, document->parts.count);
-    UD_EACH (const struct ud_part *, part, document->parts) {
-        struct ud_powershell script = ud_powershell_read(arena, ud_windows_script(arena, part));
-        if (part->kind == &ud_kind_powershell && (part->deferred || script.tokens.count > 0)) {
-            parts[(*count)++] = (struct reading){part, script, find_bootstrap(&script)};
-        }
-    }
-    return parts;
-}
-
 void ud_windows_check_flow(struct ud_cx *cx, const struct ud_document *document)
 {
-    size_t count = 0;
-    const struct reading *parts = read_parts(cx->arena, document, &count);
+    /* The parts that do anything, as far as is known. */
+    UD_VEC(struct reading) parts = {0};
     /* With a custom AMI, which cluster inputs are for, EKS adds nothing. */
     const char *service = ud_service_joins(document) ? document->via->service : NULL;
     /* The call that counts is the generated one, or else the first. */
     size_t caller = UD_NOT_FOUND;
     bool deferred = false;
-    for (size_t i = 0; i < count; i++) {
-        if (parts[i].call != UD_NOT_FOUND && (caller == UD_NOT_FOUND || parts[i].part->generated)) {
-            caller = i;
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        struct ud_powershell script =
+            ud_powershell_read(cx->arena, ud_windows_script(cx->arena, part));
+        if (part->kind != &ud_kind_powershell || (!part->deferred && script.tokens.count == 0)) {
+            continue;
         }
-        deferred |= parts[i].part->deferred;
+        size_t call = find_bootstrap(&script);
+        if (call != UD_NOT_FOUND && (caller == UD_NOT_FOUND || part->generated)) {
+            caller = parts.count;
+        }
+        deferred |= part->deferred;
+        UD_PUSH(cx->arena, parts, (struct reading){part, script, call});
     }
-    for (size_t i = 0; i < count; i++) {
-        const struct reading *own = &parts[i];
-        bool before_bootstrap = service || (caller != UD_NOT_FOUND && i < caller);
-        if (own->call != UD_NOT_FOUND && (service || i != caller)) {
+    UD_EACH_AT (const struct reading *, own, parts) {
+        bool before_bootstrap = service || (caller != UD_NOT_FOUND && own_index < caller);
+        if (own->call != UD_NOT_FOUND && (service || own_index != caller)) {
             size_t start = own->script.tokens.items[own->call].start;
             ud_warning(cx, ud_at(own->script.holes.source, start), UD_CODE("joins-twice"),
                        "%s calls " UD_WINDOWS_BOOTSTRAP " too", ud_or(service, "another part"));
             ud_help(cx, "remove this call; bootstrap_args adds arguments to the generated one");
         }
-        if (before_bootstrap || i + 1 < count) {
+        if (before_bootstrap || own_index + 1 < parts.count) {
             check_exits(cx, &own->script, before_bootstrap);
         }
         if (service && own->part->slot == UD_SLOT_POST && !document->finished) {

@@ -54,7 +54,7 @@ static bool is_task_list(ud_str text)
     bool tasks = false;
     for (ud_str line, rest = text; ud_str_next_line(&line, &rest);) {
         /* A script may write such a list, from a here-string. */
-        if (!tasks && (ud_str_contains(line, "@'") || ud_str_contains(line, "@\""))) {
+        if (!tasks && ud_str_mentions(line, "@'|@\"")) {
             return false;
         }
         versioned |= ud_str_starts(line, "version:");
@@ -83,7 +83,6 @@ static bool has_text_below_tag(ud_str text)
 static const char *foreign_kind(struct ud_arena *arena, ud_str text)
 {
     const struct ud_part_kind *kind = ud_kind_of_text(text);
-    ud_str first_line = ud_str_slice(text, 0, ud_str_find_char(text, 0, '\n'));
     if (is_batch(text)) {
         return "a batch script";
     }
@@ -94,7 +93,7 @@ static const char *foreign_kind(struct ud_arena *arena, ud_str text)
         return "a MIME document";
     }
     if (ud_str_is(ud_str_of(kind->marker), "#!")) {
-        bool own = ud_str_contains(first_line, "pwsh") || ud_str_contains(first_line, "powershell");
+        bool own = ud_str_mentions(ud_str_before(text, '\n'), "pwsh|powershell");
         return own ? NULL : "a script for another interpreter";
     }
     /* PowerShell may well hold the lines of a config, in a here-string. */
@@ -247,8 +246,8 @@ static void frame(struct ud_cx *cx, struct ud_document *document, struct ud_buf 
     bool tagged = document->via != &ud_via_karpenter;
     ud_str options[UD_WINDOWS_OPTION_COUNT] = {0};
     ud_buf_puts(out, ud_text_if(tagged, UD_WINDOWS_OPEN "\n"));
-    for (size_t i = 0; i < document->parts.count; i++) {
-        ud_str text = document->parts.items[i]->source->text;
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        ud_str text = part->source->text;
         struct ud_windows_tags tags = ud_windows_tags(text);
         add_line(out, ud_str_slice(text, tags.script.start, tags.script.end));
         for (int k = 0; k < UD_WINDOWS_OPTION_COUNT; k++) {

@@ -8,11 +8,6 @@ static const char *const option_tags[UD_WINDOWS_OPTION_COUNT][2] = {
     [UD_WINDOWS_PERSIST] = {"<persist>", "</persist>"},
 };
 
-static size_t skip_space(ud_str text, size_t at)
-{
-    return text.size - ud_str_trim_start(ud_str_from(text, at)).size;
-}
-
 /* Returns `at` itself if no option stands there. */
 static size_t read_option(struct ud_windows_tags *tags, ud_str text, size_t at)
 {
@@ -37,7 +32,7 @@ static size_t read_option(struct ud_windows_tags *tags, ud_str text, size_t at)
 static size_t read_options(struct ud_windows_tags *tags, ud_str text, size_t at)
 {
     for (size_t before = UD_NOT_FOUND; at != before;) {
-        before = skip_space(text, at);
+        before = ud_skip_set(text, at, UD_SPACES);
         at = read_option(tags, text, before);
     }
     return at;
@@ -63,10 +58,7 @@ struct ud_windows_tags ud_windows_tags(ud_str text)
         read_options(&whole, text, end + strlen(UD_WINDOWS_CLOSE)) != text.size) {
         return tags;
     }
-    while (end > start && ud_is_one_of(text.data[end - 1], " \t")) {
-        end--;
-    }
-    whole.script.end = end;
+    whole.script.end = ud_max(start, ud_skip_back(text, end, UD_BLANKS));
     return whole;
 }
 
