@@ -5,6 +5,9 @@
 #include "schema/formats.h"
 #include "tree/scalar.h"
 
+#define NAME_WITH "a name of ASCII letters, digits and \"%c\""
+#define REPOSITORY_ID_LETTERS UD_ALPHANUMERICS " !\"#$%&'()*+,-./:;<=>?@[\\]^_"
+
 /* As util.human2bytes() reads it. */
 static bool is_size(ud_str text)
 {
@@ -57,17 +60,7 @@ static bool is_uri(ud_str text)
 
 static bool is_host(ud_str text)
 {
-    return text.size > 0 && !ud_str_contains(text, "/") && !ud_str_contains(text, ",");
-}
-
-static bool is_repository_id(ud_str text)
-{
-    return ud_is_made_of(text, UD_ALPHANUMERICS " !\"#$%&'()*+,-./:;<=>?@[\\]^_", SIZE_MAX);
-}
-
-static bool is_option_name(ud_str text)
-{
-    return ud_is_made_of(text, UD_ALPHANUMERICS "_", SIZE_MAX);
+    return text.size > 0 && !ud_str_any_in(text, "/,");
 }
 
 const struct ud_text_format ud_cloud_size = {is_size, .what = "a size such as 512M or 1.5G"};
@@ -84,20 +77,13 @@ const struct ud_text_format ud_cloud_uri = {
 const struct ud_text_format ud_cloud_hostname = {is_host, .what = "one host name or address",
                                                  .tolerated = true};
 
-static void check_key_format(const struct ud_visit *visit, ud_str name)
+static void check_key_letters(const struct ud_visit *visit, const char *letters, char usual_sign)
 {
-    static const struct ud_text_format repository_id = {
-        is_repository_id, .what = "a name of ASCII letters, digits and \"-\""};
-    static const struct ud_text_format option_name = {
-        is_option_name, .what = "a name of ASCII letters, digits and \"_\""};
-    const struct ud_text_format *format =
-        ud_str_is(name, "repository-id") ? &repository_id : &option_name;
-    for (size_t i = 0; visit->node->kind == UD_MAP && i < visit->node->count; i++) {
-        const struct ud_node *key = visit->node->entries[i].key;
-        if (!key->pending && !format->accepts(key->text)) {
-            ud_warning(visit->cx, ud_node_place(key), UD_CODE("bad-format"),
-                       "this key of %s is not %s", ud_visit_path(visit), format->what);
-            ud_help(visit->cx, "make it %s", format->what);
+    UD_EACH_ENTRY (entry, ud_node_if(visit->node, UD_MAP)) {
+        if (!entry->key->pending && !ud_is_made_of(entry->key->text, letters, SIZE_MAX)) {
+            ud_warning(visit->cx, ud_node_place(entry->key), UD_CODE("bad-format"),
+                       "this key of %s is not " NAME_WITH, ud_visit_path(visit), usual_sign);
+            ud_help(visit->cx, "make it " NAME_WITH, usual_sign);
         }
     }
 }
@@ -116,12 +102,11 @@ static void check_length(const struct ud_visit *visit, ud_str range)
 {
     uint64_t least = 0;
     uint64_t most = 0;
-    size_t dash = ud_str_find_char(range, 0, '-');
-    ud_str_to_u64(&least, ud_str_slice(range, 0, dash));
-    ud_str_to_u64(&most, ud_str_from(range, dash + 1));
+    ud_str_to_u64(&least, ud_str_before(range, '-'));
+    ud_str_to_u64(&most, ud_str_after(range, '-'));
     size_t certain = 0;
-    for (size_t i = 0; i < visit->node->count; i++) {
-        certain += !visit->node->entries[i].value->pending;
+    UD_EACH_VALUE (item, visit->node) {
+        certain += !item->pending;
     }
     if (visit->node->count < least || certain > most) {
         ud_error(visit->cx, ud_visit_place(visit), UD_CODE("wrong-length"), "%s has too %s items",
@@ -134,8 +119,7 @@ static void check_length(const struct ud_visit *visit, ud_str range)
 static void check_unique(const struct ud_visit *visit)
 {
     struct ud_table seen = {0};
-    for (size_t i = 0; visit->node->kind == UD_LIST && i < visit->node->count; i++) {
-        const struct ud_node *item = visit->node->entries[i].value;
+    UD_EACH_VALUE (item, ud_node_if(visit->node, UD_LIST)) {
         if (ud_node_is(item, UD_STRING) && !ud_table_add(visit->cx->arena, &seen, item->text)) {
             ud_warning(visit->cx, ud_node_place(item), UD_CODE("repeated-item"),
                        "%s has this item twice", ud_visit_path(visit));
@@ -216,8 +200,10 @@ void ud_cloud_constraints(const struct ud_visit *visit)
             check_user(visit);
         } else if (ud_str_is(name, "length")) {
             check_length(visit, argument);
-        } else if (ud_str_is(name, "key-format")) {
-            check_key_format(visit, argument);
+        } else if (ud_str_is(name, "repository-ids")) {
+            check_key_letters(visit, REPOSITORY_ID_LETTERS, '-');
+        } else if (ud_str_is(name, "option-names")) {
+            check_key_letters(visit, UD_NAME_LETTERS, '_');
         } else if (ud_str_is(name, "any-of")) {
             check_any_of(visit, argument);
         } else if (ud_str_is(name, "not-both")) {

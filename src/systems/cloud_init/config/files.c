@@ -2,7 +2,6 @@
 #include "systems/cloud_init/config/rules.h"
 
 #include "base/base64.h"
-#include "schema/formats.h"
 #include "script/written_file.h"
 #include "tree/scalar.h"
 
@@ -42,7 +41,7 @@ void ud_cloud_mode(const struct ud_visit *visit)
     if (ud_str_starts_nocase(text, "0o")) {
         text = ud_str_from(text, strlen("0o"));
     }
-    if (text.size == 0 || strspn(text.data, "01234567_") < text.size) {
+    if (!ud_is_made_of(text, "01234567_", SIZE_MAX)) {
         /* An empty one asks for no more than the default. */
         ud_report(visit->cx, ud_error_if(visit->node->text.size > 0), ud_visit_place(visit),
                   UD_CODE("bad-format"), "%s is not an octal mode, so the file gets 0644",
@@ -94,7 +93,7 @@ void ud_cloud_file(const struct ud_visit *visit)
         return;
     }
     bool zipped = ud_str_starts(encoding->text, "gz");
-    bool base64 = ud_str_ends(encoding->text, "b64") || ud_str_ends(encoding->text, "base64");
+    bool base64 = ud_str_ends_any(encoding->text, "b64|base64");
     /* Every gzip stream starts with these three bytes. */
     bool holds_gzip = base64 && ud_str_starts(ud_str_trim_start(content->text), "H4sI");
     if (content->text.size && ((base64 && !is_base64(content->text)) || (zipped && !holds_gzip))) {
@@ -113,8 +112,7 @@ static struct ud_source *content_of(struct ud_arena *arena, const struct ud_node
     if (!ud_node_is(content, UD_STRING) || content->tag || (encoding && encoding->pending)) {
         return NULL;
     }
-    if (!ud_node_is(encoding, UD_STRING) || encoding->text.size == 0 ||
-        ud_str_is_nocase(encoding->text, "text/plain")) {
+    if (!ud_node_is(encoding, UD_STRING) || ud_str_in_nocase(encoding->text, "|text/plain")) {
         return ud_node_source(arena, content);
     }
     ud_str decoded;

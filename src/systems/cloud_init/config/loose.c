@@ -1,7 +1,6 @@
 #include "systems/cloud_init/config/loose.h"
 
 #include "finding/suggest.h"
-#include "schema/formats.h"
 #include "tree/scalar.h"
 
 #define TRUE_WORDS "true|yes|on|1"
@@ -26,8 +25,7 @@ bool ud_python_keeps_spelling(const struct ud_node *node)
         return false;
     }
     return node->kind == UD_INT ||
-           (text.size <= EXACT_DIGITS && ud_str_find_nocase(text, 0, "e") == UD_NOT_FOUND &&
-            !ud_str_contains(text, "0.0000") &&
+           (text.size <= EXACT_DIGITS && !ud_str_mentions(text, "e|E|0.0000") &&
             (!ud_str_ends(text, "0") || ud_str_ends(text, ".0")));
 }
 
@@ -96,8 +94,8 @@ static unsigned forms_of_number(const struct ud_node *node, unsigned wanted)
 static unsigned forms_of_collection(const struct ud_node *node, unsigned wanted)
 {
     unsigned inside = 0;
-    for (size_t i = 0; i < node->count; i++) {
-        inside |= node->entries[i].value->kind;
+    UD_EACH_VALUE (value, node) {
+        inside |= value->kind;
     }
     if (!inside) {
         return UD_LOOSE_EMPTY;

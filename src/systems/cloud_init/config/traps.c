@@ -1,7 +1,6 @@
 /* Commands, where YAML 1.1 most often reads something other than what was meant. */
 #include "systems/cloud_init/config/rules.h"
 
-#include "schema/formats.h"
 #include "tree/scalar.h"
 
 #include <inttypes.h>
@@ -32,7 +31,7 @@ static void check_cut(const struct ud_visit *visit)
     if (node->style != UD_STYLE_PLAIN || ud_str_at(text, at) != '#') {
         return;
     }
-    ud_str comment = ud_str_slice(text, at + 1, ud_str_find_char(text, at, '\n'));
+    ud_str comment = ud_str_slice(text, at + 1, ud_line_end(text, at));
     char quote = open_quote(node->text);
     bool quoted = quote && ud_str_find_char(comment, 0, quote) != UD_NOT_FOUND;
     bool goes_on = !ud_str_starts(comment, " ") &&
