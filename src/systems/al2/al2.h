@@ -5,6 +5,11 @@
 #include "systems/amazon_linux/scripts/scripts.h"
 #include "systems/cloud_init/scripts/arguments.h"
 
+static inline bool ud_runs_bootstrap(const struct ud_act *act)
+{
+    return act->kind == UD_ACT_RUNS && ud_calls_bootstrap(act->call);
+}
+
 /* ---- bootstrap.c ---- */
 
 enum ud_bootstrap_flag {
@@ -40,6 +45,12 @@ struct ud_bootstrap_option {
 
 extern const struct ud_bootstrap_option ud_bootstrap_options[UD_BOOTSTRAP_FLAGS];
 
+/* NULL if no flag has that variable. */
+static inline const struct ud_bootstrap_option *ud_option_of_variable(ud_str name)
+{
+    return UD_ROW_NAMED(ud_bootstrap_options, variable, name);
+}
+
 /* A call of bootstrap.sh, as that reads it. */
 struct ud_bootstrap {
     /* NULL where none is given. */
@@ -56,6 +67,10 @@ void ud_check_bootstrap_name(struct ud_cx *cx, const struct ud_bootstrap *bootst
                              const struct ud_call *call);
 void ud_check_bootstrap_values(struct ud_cx *cx, const struct ud_bootstrap *bootstrap,
                                enum ud_kubelet_view view);
+
+/* ---- cluster.c ---- */
+
+void ud_al2_compare_cluster(struct ud_cx *cx, const struct ud_document *document);
 
 /* ---- migrate/read.c ---- */
 

@@ -39,27 +39,13 @@ static const char *all_flags(struct ud_arena *arena)
     return ud_buf_str(&flags).data;
 }
 
-static size_t flag_named(ud_str name)
-{
-    for (size_t i = 0; i < UD_BOOTSTRAP_FLAGS; i++) {
-        if (ud_str_is(name, ud_bootstrap_options[i].flag)) {
-            return i;
-        }
-    }
-    return UD_NOT_FOUND;
-}
-
 static void report_ignored(struct ud_cx *cx, const struct ud_argument *argument, size_t position)
 {
-    size_t end = 0;
-    while (end < argument->text.size && !ud_is_one_of(argument->text.data[end], "= \t\n")) {
-        end++;
-    }
-    ud_str name = ud_str_slice(argument->text, 0, end);
+    ud_str name = ud_str_slice(argument->text, 0, ud_skip_until(argument->text, 0, "= \t\n"));
     const char *near = ud_nearest(cx->arena, name, all_flags(cx->arena));
     ud_warning(cx, argument->at, UD_CODE("ignored-argument"),
                "bootstrap.sh silently ignores its argument %zu, as it has no such flag", position);
-    if (flag_named(name) != UD_NOT_FOUND) {
+    if (UD_ROW_NAMED(ud_bootstrap_options, flag, name)) {
         ud_help(cx, "give the flag and its value as two arguments");
     } else if (near) {
         ud_help(cx, "did you mean \"%s\"?", near);
@@ -75,8 +61,9 @@ struct ud_bootstrap ud_read_bootstrap(struct ud_cx *cx, const struct ud_argument
     bool after_unknown = false;
     for (size_t i = 0; i < arguments->list.count; i++) {
         const struct ud_argument *argument = &arguments->list.items[i];
-        size_t flag = flag_named(argument->text);
-        if (flag == UD_NOT_FOUND) {
+        const struct ud_bootstrap_option *option =
+            UD_ROW_NAMED(ud_bootstrap_options, flag, argument->text);
+        if (!option) {
             /* What is not known yet may be a flag, and the next argument its value. */
             if (ud_str_starts(argument->text, "-") && !after_unknown &&
                 (argument->known || ud_str_contains(argument->text, "="))) {
@@ -87,8 +74,9 @@ struct ud_bootstrap ud_read_bootstrap(struct ud_cx *cx, const struct ud_argument
             continue;
         }
         after_unknown = false;
-        if (bootstrap.values[flag]) {
-            ud_warning(cx, bootstrap.values[flag][-1].at, UD_CODE("ignored-argument"),
+        const struct ud_argument **value = &bootstrap.values[option - ud_bootstrap_options];
+        if (*value) {
+            ud_warning(cx, (*value)[-1].at, UD_CODE("ignored-argument"),
                        "this flag is given again later, and bootstrap.sh keeps only the last");
             ud_help(cx, "give it once; join the flags for the kubelet into one value");
         }
@@ -97,7 +85,7 @@ struct ud_bootstrap ud_read_bootstrap(struct ud_cx *cx, const struct ud_argument
                        "this flag of bootstrap.sh lacks its value");
             ud_help(cx, "add the value as the next argument");
         } else {
-            bootstrap.values[flag] = &arguments->list.items[i];
+            *value = &arguments->list.items[i];
         }
     }
     return bootstrap;
@@ -136,11 +124,6 @@ void ud_check_bootstrap_name(struct ud_cx *cx, const struct ud_bootstrap *bootst
     ud_help(cx, "give the name as its first argument");
 }
 
-static bool is_given(const struct ud_argument *value)
-{
-    return value && value->text.size > 0;
-}
-
 /* Only the family is read in any case. */
 static bool is_choice(const struct ud_argument *value, size_t flag)
 {
@@ -169,7 +152,8 @@ void ud_check_bootstrap_values(struct ud_cx *cx, const struct ud_bootstrap *boot
     for (size_t i = 0; i < UD_BOOTSTRAP_FLAGS; i++) {
         const struct ud_bootstrap_option *option = &ud_bootstrap_options[i];
         const struct ud_argument *value = bootstrap->values[i];
-        if (option->choices && is_given(value) && value->known && !is_choice(value, i)) {
+        if (option->choices && value && value->text.size > 0 && value->known &&
+            !is_choice(value, i)) {
             ud_warning(cx, value->at, UD_CODE("unknown-value"),
                        "bootstrap.sh fails at this value of %s", option->flag);
             ud_help(cx, "write %s", ud_word_list(cx->arena, option->choices));

@@ -1,5 +1,4 @@
-#include "systems/al2/cluster.h"
-
+/* The cluster that the calls of bootstrap.sh join. */
 #include "model/stale.h"
 #include "systems/al2/al2.h"
 
@@ -38,11 +37,10 @@ static void compare_call(struct ud_cx *cx, const struct ud_document *document,
 
 void ud_al2_compare_cluster(struct ud_cx *cx, const struct ud_document *document)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_commands *commands = ud_part_commands(cx, document->parts.items[i]);
-        for (size_t k = 0; k < commands->calls.count; k++) {
-            if (ud_calls_bootstrap(&commands->calls.items[k])) {
-                compare_call(cx, document, &commands->calls.items[k]);
+    UD_EACH (struct ud_part *, part, document->parts) {
+        UD_EACH_AT (const struct ud_call *, call, ud_part_commands(cx, part)->calls) {
+            if (ud_calls_bootstrap(call)) {
+                compare_call(cx, document, call);
             }
         }
     }

@@ -3,25 +3,10 @@
 
 #define CONTAINERD_SOURCE "/etc/eks/containerd/containerd-config.toml"
 
-static bool is_bootstrap(const struct ud_act *act)
-{
-    return act->kind == UD_ACT_RUNS && ud_calls_bootstrap(act->call);
-}
-
 /* A script of the user's own, or a program that is not known, may be what calls it. */
-static bool may_run_bootstrap(const struct ud_act *act)
+static bool may_run_bootstrap(const struct ud_call *call)
 {
-    return act->call && act->kind == UD_ACT_RUNS &&
-           (ud_str_ends(act->call->name, ".sh") || ud_str_in(act->call->name, "$|sh|bash|env"));
-}
-
-static const char *flag_for(ud_str variable)
-{
-    size_t i = 0;
-    while (!ud_str_is(variable, ud_bootstrap_options[i].variable)) {
-        i++;
-    }
-    return ud_bootstrap_options[i].flag;
+    return ud_str_ends(call->name, ".sh") || ud_str_in(call->name, "$|sh|bash|env");
 }
 
 /* `caller` is the script's last call that may be, or lead to, bootstrap.sh; or NULL. */
@@ -49,26 +34,7 @@ static void check_variables(struct ud_cx *cx, const struct ud_script *script,
         ud_help(cx,
                 "give %s in the call or in bootstrap_args; a managed node group needs a custom "
                 "AMI for that",
-                flag_for(setting->name));
-    }
-}
-
-static void check_exports(struct ud_cx *cx, const struct ud_deeds *deeds)
-{
-    const struct ud_acts *acts = &deeds->acts;
-    size_t next = 0;
-    UD_EACH (const struct ud_script *, script, deeds->scripts) {
-        const struct ud_call *caller = NULL;
-        for (; next < acts->list.count; next++) {
-            const struct ud_act *act = &acts->list.items[next];
-            if (act->call && act->call->script != script) {
-                break;
-            }
-            if (may_run_bootstrap(act)) {
-                caller = act->call;
-            }
-        }
-        check_variables(cx, script, caller);
+                ud_option_of_variable(setting->name)->flag);
     }
 }
 
@@ -95,7 +61,7 @@ static void check_profile(struct ud_cx *cx, const struct ud_deeds *deeds)
 static size_t bootstrap_index(const struct ud_acts *acts)
 {
     size_t index = 0;
-    while (index < acts->list.count && !is_bootstrap(&acts->list.items[index])) {
+    while (index < acts->list.count && !ud_runs_bootstrap(&acts->list.items[index])) {
         index++;
     }
     return index;
@@ -131,10 +97,10 @@ static void check_kubelet_edit(struct ud_cx *cx, const struct ud_acts *acts, siz
         return;
     }
     for (const struct ud_act *act = edit; act < acts->list.items + acts->list.count; act++) {
-        if (may_run_bootstrap(act) ||
-            (act->kind == UD_ACT_RUNS && (ud_call_mentions(act->call, "restart|reboot|kill") ||
-                                          ud_call_names_unit(act->call, "kubelet") ||
-                                          ud_str_in(act->call->name, "reboot|shutdown|pkill")))) {
+        if (act->kind == UD_ACT_RUNS &&
+            (may_run_bootstrap(act->call) || ud_call_mentions(act->call, "restart|reboot|kill") ||
+             ud_call_names_unit(act->call, "kubelet") ||
+             ud_str_in(act->call->name, "reboot|shutdown|pkill"))) {
             return;
         }
     }
@@ -148,7 +114,9 @@ void ud_al2_check_parts(struct ud_cx *cx, const struct ud_document *document)
     struct ud_deeds deeds = ud_check_stock_deeds(cx, document);
     size_t call = bootstrap_index(&deeds.acts);
     ud_cloud_init_check_image(cx, document, &ud_al2_image);
-    check_exports(cx, &deeds);
+    UD_EACH_AT (const struct ud_process *, process, deeds.processes) {
+        check_variables(cx, process->script, ud_last_call(&deeds, process, may_run_bootstrap));
+    }
     if (!document->fragment) {
         check_profile(cx, &deeds);
     }

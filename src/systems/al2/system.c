@@ -1,7 +1,6 @@
 /* The EKS image of Amazon Linux 2: a script calls /etc/eks/bootstrap.sh, which joins the node. */
 #include "model/script_inputs.h"
 #include "systems/al2/al2.h"
-#include "systems/al2/cluster.h"
 
 static int recognise(struct ud_cx *cx, struct ud_part *part)
 {
@@ -84,10 +83,9 @@ static void check_call(struct ud_cx *cx, const struct ud_document *document,
 static void check_part(struct ud_cx *cx, const struct ud_document *document, struct ud_part *part)
 {
     ud_cloud_init_check_part(cx, document, part, &ud_al2_image);
-    const struct ud_commands *commands = ud_part_commands(cx, part);
-    for (size_t i = 0; i < commands->calls.count && !part->generated; i++) {
-        if (ud_calls_bootstrap(&commands->calls.items[i])) {
-            check_call(cx, document, &commands->calls.items[i]);
+    UD_EACH_AT (const struct ud_call *, call, ud_part_commands(cx, part)->calls) {
+        if (!part->generated && ud_calls_bootstrap(call)) {
+            check_call(cx, document, call);
         }
     }
 }
@@ -109,10 +107,8 @@ static void check_joins_once(struct ud_cx *cx, struct ud_document *document)
     const char *other = other_caller(document);
     const char *caller = other;
     UD_EACH (struct ud_part *, part, document->parts) {
-        const struct ud_commands *commands = ud_part_commands(cx, part);
-        for (size_t k = 0; k < commands->calls.count && !part->generated; k++) {
-            const struct ud_call *call = &commands->calls.items[k];
-            if (!ud_calls_bootstrap(call) || !(other || call->certain)) {
+        UD_EACH_AT (const struct ud_call *, call, ud_part_commands(cx, part)->calls) {
+            if (part->generated || !ud_calls_bootstrap(call) || !(other || call->certain)) {
                 continue;
             }
             if (caller) {
@@ -130,11 +126,10 @@ static void check_joins_once(struct ud_cx *cx, struct ud_document *document)
 static void check_slots(struct ud_cx *cx, const struct ud_document *document)
 {
     bool service = ud_service_joins(document);
-    bool bootstraps = service || ud_has_generated_part(document);
-    for (size_t i = 0; i < document->parts.count && bootstraps; i++) {
-        const struct ud_part *part = document->parts.items[i];
+    bool generated = ud_has_generated_part(document);
+    UD_EACH (const struct ud_part *, part, document->parts) {
         const struct ud_entry *runcmd = ud_map_find(ud_part_map(part), UD_STR("runcmd"));
-        if (part->slot == UD_SLOT_PRE && runcmd && !service) {
+        if (part->slot == UD_SLOT_PRE && runcmd && generated) {
             ud_warning(cx, ud_node_place(runcmd->key), UD_CODE("wrong-slot"),
                        "runcmd runs after the bootstrap, although this is a pre part");
             ud_help(cx, "put these commands in a script, or move the part to post");
@@ -198,17 +193,11 @@ const struct ud_target ud_target_al2 = {
     .families =
         "al2|amazonlinux2|amazon-linux-2|amazon-eks-node|amazon-eks-gpu-node|amazon-eks-arm64-node",
     .image = &ud_al2_image,
-    .kinds = ud_cloud_init_kinds,
-    .accepts = "scripts, cloud-config and cloud-init's other types; it has no nodeadm, so give "
-               "the kubelet's settings in bootstrap_args",
-    .mime = &ud_cloud_init_reader,
-    .gzip = UD_GZIP_WHOLE | UD_GZIP_PARTS,
+    UD_SCRIPTED_NODE,
     .launches = launches,
-    .inputs = UD_INPUT_CLUSTER | UD_INPUT_BOOTSTRAP_ARGS,
     /* bootstrap.sh decodes the CA with base64 -d. */
     .cluster_quirks = UD_CLUSTER_IN_A_CALL | UD_CLUSTER_HTTPS_ONLY | UD_CLUSTER_CA_WITHOUT_CR,
     .limit = UD_EC2_LIMIT,
-    .merges = {&ud_cloud_config_merge},
     .recognise = recognise,
     .generate = generate,
     .check_part = check_part,
@@ -216,5 +205,4 @@ const struct ud_target ud_target_al2 = {
     .check_document = check_document,
     .compare_cluster = ud_al2_compare_cluster,
     .read_settings = ud_al2_read_settings,
-    .boot = ud_scripted_node_boot,
 };

@@ -1,12 +1,8 @@
 /* A managed node group sets up the kubelet after the user's parts. */
 #include "systems/amazon_linux/amazon_linux.h"
 
-static bool is_kubelet_file(ud_str path)
-{
-    return ud_str_starts(path, "/etc/kubernetes/kubelet/") ||
-           ud_str_starts(path, "/etc/systemd/system/kubelet.service") ||
-           ud_str_starts(path, "/etc/eks/kubelet/");
-}
+#define KUBELET_FILES                                                                              \
+    "/etc/kubernetes/kubelet/|/etc/systemd/system/kubelet.service|/etc/eks/kubelet/"
 
 static bool changes_kubelet(const struct ud_call *call)
 {
@@ -16,8 +12,8 @@ static bool changes_kubelet(const struct ud_call *call)
     }
     bool writes_last = ud_str_in(call->name, "tee|cp|mv|install") ||
                        (ud_str_is(call->name, "sed") && ud_call_has(call, "-i|-Ei|--in-place"));
-    return is_kubelet_file(call->output) ||
-           (writes_last && is_kubelet_file(call->words[call->count - 1].text));
+    return ud_str_starts_any(call->output, KUBELET_FILES) ||
+           (writes_last && ud_str_starts_any(call->words[call->count - 1].text, KUBELET_FILES));
 }
 
 /* Finished data does not say which part was generated. If it joins the node by itself, it is
@@ -40,10 +36,9 @@ void ud_managed_check_document(struct ud_cx *cx, struct ud_document *document)
         return;
     }
     UD_EACH (struct ud_part *, part, document->parts) {
-        const struct ud_commands *commands = ud_part_commands(cx, part);
-        for (size_t k = 0; k < commands->calls.count && !part->ready_made; k++) {
-            if (changes_kubelet(&commands->calls.items[k])) {
-                ud_warning(cx, commands->calls.items[k].at, UD_CODE("changes-kubelet"),
+        UD_EACH_AT (const struct ud_call *, call, ud_part_commands(cx, part)->calls) {
+            if (!part->ready_made && changes_kubelet(call)) {
+                ud_warning(cx, call->at, UD_CODE("changes-kubelet"),
                            "this starts or changes the kubelet, which EKS sets up afterwards");
                 ud_help(cx, "on AL2023 use a NodeConfig; on AL2 use a custom AMI, with the cluster "
                             "inputs and bootstrap_args");

@@ -11,9 +11,9 @@ static void add_scripts(struct ud_boot *boot, const struct ud_part_kind *kind, c
         return;
     }
     struct ud_arena *arena = boot->cx->arena;
-    struct ud_script_runs runs = ud_script_order(boot->cx, boot->document, kind);
+    struct ud_pieces runs = ud_script_order(boot->cx, boot->document, kind);
     ud_boot_optional_step(boot, id, title);
-    UD_EACH_AT (const struct ud_script_run *, run, runs.list) {
+    UD_EACH_AT (const struct ud_piece *, run, runs.list) {
         struct ud_boot_item item = {.script = run->name};
         const char *from = "the commands of the merged cloud-config";
         if (run->part) {
@@ -27,10 +27,9 @@ static void add_scripts(struct ud_boot *boot, const struct ud_part_kind *kind, c
 
 static void add_files(struct ud_boot *boot, const struct ud_node *config, bool deferred)
 {
-    const struct ud_node *files = ud_map_get(config, "write_files");
     bool defers =
         ud_image_reads(boot->target->image, boot->document, UD_STR("write_files[].defer"));
-    UD_EACH_VALUE (file, ud_node_if(files, UD_LIST)) {
+    UD_EACH_VALUE (file, ud_cloud_list(config, "write_files")) {
         const struct ud_node *path = ud_map_get(file, "path");
         if (path && (defers && ud_cloud_is_true(ud_map_get(file, "defer"))) == deferred) {
             ud_boot_note(boot, ud_format(boot->cx->arena, "write_files%s: %s",
@@ -50,10 +49,10 @@ static void add_keys(struct ud_boot *boot, const struct ud_node *config, const c
                      bool among)
 {
     struct ud_buf text = {.arena = boot->cx->arena};
-    for (size_t i = 0; i < config->count; i++) {
-        if (ud_str_in(config->entries[i].key->text, keys) == among) {
+    UD_EACH_ENTRY (entry, config) {
+        if (ud_str_in(entry->key->text, keys) == among) {
             ud_buf_separate(&text, ", ");
-            ud_buf_add_visible(&text, config->entries[i].key->text);
+            ud_buf_add_visible(&text, entry->key->text);
         }
     }
     if (text.size) {
@@ -132,8 +131,8 @@ void ud_scripted_node_boot(struct ud_boot *boot)
     if (boot->launch) {
         ud_boot_note(boot, boot->launch->adds);
     }
-    for (size_t number = 1; number <= boot->document->parts.count; number++) {
-        struct ud_part *part = boot->document->parts.items[number - 1];
+    UD_EACH (struct ud_part *, part, boot->document->parts) {
+        size_t number = part_index + 1;
         if (boot->used[number] && boot->target->recognise(boot->cx, part) != UD_SIGN_NONE) {
             ud_boot_note(boot, ud_format(boot->cx->arena, "(part %zu starts the kubelet)", number));
             joins = true;

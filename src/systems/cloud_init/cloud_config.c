@@ -2,10 +2,7 @@
 
 #include "finding/suggest.h"
 #include "launchers/launchers.h"
-#include "systems/cloud_init/config/accounts.h"
-#include "systems/cloud_init/config/merge.h"
 #include "systems/cloud_init/config/merge_rule.h"
-#include "systems/cloud_init/config/patch.h"
 #include "systems/cloud_init/config/rules.h"
 #include "systems/cloud_init/image.h"
 
@@ -41,7 +38,7 @@ static bool is_user(const struct ud_visit *map)
 /* cloud-init turns every "-" in a user's key into "_". */
 static bool is_user_key_with_hyphen(const struct ud_visit *visit)
 {
-    if (!is_user(visit->parent)) {
+    if (!is_user(visit->parent) || ud_str_contains(visit->key->text, ".")) {
         return false;
     }
     struct ud_buf key = {.arena = visit->cx->arena};
@@ -51,7 +48,7 @@ static bool is_user_key_with_hyphen(const struct ud_visit *visit)
         ud_buf_puts(&key, ud_text_if(rest.data, "_"));
     }
     const struct ud_field *row = ud_schema_row_at(visit->parent->field->fields, ud_buf_str(&key));
-    if (!row || ud_str_contains(visit->key->text, ".")) {
+    if (!row) {
         return false;
     }
     ud_report_unknown_key(visit, UD_WARNING);
@@ -134,13 +131,6 @@ static const struct ud_policy policy = {
 static const struct ud_field cloud_config = {"the cloud-config", UD_MAP,
                                              .fields = ud_cloud_config_fields, .policy = &policy};
 
-/* Reading the rule reports its faults. */
-static void check_merge_rule(struct ud_cx *cx, const struct ud_part *part,
-                             const struct ud_node *body)
-{
-    ud_merge_rule_read(&(struct ud_merge_rule){0}, cx, part, body);
-}
-
 static void check_cloud_config(struct ud_cx *cx, const struct ud_part *part,
                                struct setting *setting)
 {
@@ -156,7 +146,7 @@ static void check_cloud_config(struct ud_cx *cx, const struct ud_part *part,
         setting->part = part;
         ud_schema_check(cx, &cloud_config, body, setting);
     }
-    check_merge_rule(cx, part, body);
+    ud_merge_rule_read(cx, part, body);
 }
 
 /* An entry with neither type nor marker may be any text, so its syntax is not held against it. */
@@ -203,12 +193,11 @@ static void check_archive(struct ud_cx *cx, const struct ud_part *archive, struc
 {
     struct ud_pieces entries = {0};
     ud_archive_open(cx, archive, &entries);
-    for (size_t i = 0; i < entries.list.count; i++) {
-        struct ud_part *entry = entries.list.items[i].part;
-        if (check_entry_type(cx, &entries.list.items[i])) {
-            ud_part_parse(cx, entry);
-            check_content(cx, entry, setting);
-            ud_check_script(cx, entry, setting->image);
+    UD_EACH_AT (const struct ud_piece *, entry, entries.list) {
+        if (check_entry_type(cx, entry)) {
+            ud_part_parse(cx, entry->part);
+            check_content(cx, entry->part, setting);
+            ud_check_script(cx, entry->part, setting->image);
         }
     }
 }
@@ -218,7 +207,7 @@ static void check_content(struct ud_cx *cx, const struct ud_part *part, struct s
 {
     ud_check_script_name(cx, part);
     if (part->deferred) {
-        check_merge_rule(cx, part, NULL);
+        ud_merge_rule_read(cx, part, NULL);
         return;
     }
     ud_check_jinja(cx, part);
@@ -232,7 +221,7 @@ static void check_content(struct ud_cx *cx, const struct ud_part *part, struct s
     } else if (part->kind == &ud_kind_jsonp && part->tree && part->tree->ok) {
         ud_jsonp_read(cx, part);
     }
-    check_merge_rule(cx, part, NULL);
+    ud_merge_rule_read(cx, part, NULL);
 }
 
 void ud_cloud_init_check_part(struct ud_cx *cx, const struct ud_document *document,
@@ -249,12 +238,6 @@ void ud_cloud_init_check_part(struct ud_cx *cx, const struct ud_document *docume
         ud_kind_of_marker(part->source->text) == &ud_kind_cloud_config) {
         ud_report_bare_cloud_config(cx, document->at);
     }
-}
-
-void ud_cloud_init_check_stock_part(struct ud_cx *cx, const struct ud_document *document,
-                                    struct ud_part *part)
-{
-    ud_cloud_init_check_part(cx, document, part, NULL);
 }
 
 void ud_cloud_init_check_parts(struct ud_cx *cx, const struct ud_document *document)
@@ -286,10 +269,7 @@ const struct ud_merge ud_cloud_config_merge = {
 static bool starts_with_near_marker(ud_str text)
 {
     ud_str line = ud_str_trim(ud_first_line(text));
-    while (ud_is_one_of(ud_str_at(line, 0), "# ")) {
-        line = ud_str_from(line, 1);
-    }
-    struct ud_guess guess = {.word = line};
+    struct ud_guess guess = {.word = ud_str_from(line, ud_skip_set(line, 0, "# "))};
     ud_guess_offer(&guess, UD_STR("cloud-config"));
     return guess.best.data != NULL;
 }
@@ -339,8 +319,8 @@ bool ud_looks_like_cloud_config(struct ud_cx *cx, struct ud_source *source)
     const struct ud_node *root =
         ud_tree_root(ud_kind_cloud_config.parse(ud_quiet(cx), source, false));
     long votes = 0;
-    for (size_t i = 0; ud_node_is(root, UD_MAP) && i < root->count; i++) {
-        votes += vote(root->entries[i].key->text);
+    UD_EACH_ENTRY (entry, ud_node_if(root, UD_MAP)) {
+        votes += vote(entry->key->text);
     }
     return votes > 0;
 }

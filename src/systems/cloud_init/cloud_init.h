@@ -51,12 +51,16 @@ struct ud_image {
     const char *own_keys;
 };
 
+/* The list under a key of a cloud-config, such as write_files; else NULL. */
+static inline const struct ud_node *ud_cloud_list(const struct ud_node *config, const char *key)
+{
+    return ud_node_if(ud_map_get(config, key), UD_LIST);
+}
+
 /* Every rule for one parsed part. `image` is NULL for a stock cloud-init. */
 void ud_cloud_init_check_part(struct ud_cx *cx, const struct ud_document *document,
                               struct ud_part *part, const struct ud_image *image);
-/* The same, and the next, as a target's hooks. */
-void ud_cloud_init_check_stock_part(struct ud_cx *cx, const struct ud_document *document,
-                                    struct ud_part *part);
+/* The rules across parts, but for those that follow what scripts do. */
 void ud_cloud_init_check_parts(struct ud_cx *cx, const struct ud_document *document);
 /* The keys and parts that the image never reads. */
 void ud_cloud_init_check_image(struct ud_cx *cx, const struct ud_document *document,
@@ -78,5 +82,14 @@ void ud_report_non_ascii(struct ud_cx *cx, const struct ud_part *part);
 void ud_cloud_init_boot(struct ud_boot *boot);
 /* For an image without an agent, where a script starts the kubelet: one that `recognise` knows. */
 void ud_scripted_node_boot(struct ud_boot *boot);
+
+/* The members that the targets of such images have in common. */
+#define UD_SCRIPTED_NODE                                                                           \
+    .kinds = ud_cloud_init_kinds,                                                                  \
+    .accepts = "scripts, cloud-config and cloud-init's other types; it has no nodeadm, so give "   \
+               "the kubelet's settings in bootstrap_args",                                         \
+    .mime = &ud_cloud_init_reader, .gzip = UD_GZIP_WHOLE | UD_GZIP_PARTS,                          \
+    .inputs = UD_INPUT_CLUSTER | UD_INPUT_BOOTSTRAP_ARGS, .merges = {&ud_cloud_config_merge},      \
+    .boot = ud_scripted_node_boot
 
 #endif

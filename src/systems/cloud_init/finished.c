@@ -6,8 +6,8 @@
 
 static bool has_cloud_init_part(const struct ud_unpacked *data)
 {
-    for (size_t i = 0; i < data->document->parts.count; i++) {
-        if (ud_is_for_cloud_init(data->document->parts.items[i])) {
+    UD_EACH (const struct ud_part *, part, data->document->parts) {
+        if (ud_is_for_cloud_init(part)) {
             return true;
         }
     }

@@ -89,8 +89,8 @@ static bool lists_module(ud_str text, const char *name)
             same++;
         }
         ud_str rest = ud_str_from(text, at + size);
-        if (same == size && !ud_is_alpha(ud_str_at(text, at - 1)) && !ud_str_starts(rest, ":") &&
-            !ud_str_starts(rest, "\":")) {
+        if (same == size && !ud_is_alpha(ud_str_at(text, at - 1)) &&
+            !ud_str_starts_any(rest, ":|\":")) {
             return true;
         }
     }
@@ -100,10 +100,9 @@ static bool lists_module(ud_str text, const char *name)
 /* User data can give its own list of modules, or edit the image's before it is read. */
 static bool may_turn_on(const struct ud_document *document, const struct module *module)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        ud_str text = document->parts.items[i]->source->text;
-        if ((ud_str_contains(text, "_modules") || ud_str_contains(text, "cloud.cfg")) &&
-            lists_module(text, module->name)) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        ud_str text = part->source->text;
+        if (ud_str_mentions(text, "_modules|cloud.cfg") && lists_module(text, module->name)) {
             return true;
         }
     }
@@ -114,35 +113,29 @@ static bool may_turn_on(const struct ud_document *document, const struct module 
 static const struct module *missing_module(const struct ud_image *image,
                                            const struct ud_document *document, ud_str key)
 {
-    for (size_t i = 0; i < UD_COUNT(modules); i++) {
-        if (ud_str_in(key, modules[i].keys) &&
-            ud_str_in(ud_str_of(modules[i].name), image->modules_off) &&
-            !may_turn_on(document, &modules[i])) {
-            return &modules[i];
-        }
+    const struct module *module = UD_ROW_NAMED(modules, keys, key);
+    if (!module || !ud_str_in(ud_str_of(module->name), image->modules_off) ||
+        may_turn_on(document, module)) {
+        return NULL;
     }
-    return NULL;
+    return module;
+}
+
+static bool lacks(const struct ud_image *image, const struct addition *addition)
+{
+    return addition && image->release < addition->release;
 }
 
 bool ud_image_reads(const struct ud_image *image, const struct ud_document *document, ud_str path)
 {
-    for (size_t i = 0; image && i < UD_COUNT(additions); i++) {
-        if (image->release < additions[i].release && ud_str_is(path, additions[i].path)) {
-            return false;
-        }
-    }
-    return !image || !missing_module(image, document, path);
+    return !image || (!lacks(image, UD_ROW_NAMED(additions, path, path)) &&
+                      !missing_module(image, document, path));
 }
 
 bool ud_image_needs(const struct ud_image *image, const struct ud_visit *visit)
 {
-    for (size_t i = 0; image && i < UD_COUNT(additions); i++) {
-        if (image->release < additions[i].release && additions[i].replaces &&
-            ud_str_in(ud_str_of(ud_visit_path(visit)), additions[i].replaces)) {
-            return true;
-        }
-    }
-    return false;
+    return image &&
+           lacks(image, UD_ROW_NAMED(additions, replaces, ud_str_of(ud_visit_path(visit))));
 }
 
 bool ud_image_handles(const struct ud_image *image, const struct ud_part_kind *kind)
@@ -174,7 +167,7 @@ static void check_kind(struct ud_cx *cx, const struct ud_image *image, const str
 /* Nothing is lost by ignoring null, or an empty list or map. */
 static bool asks_for_nothing(const struct ud_node *value)
 {
-    return value->kind == UD_NULL || ((value->kind & (UD_LIST | UD_MAP)) && value->count == 0);
+    return (value->kind & (UD_NULL | UD_LIST | UD_MAP)) && value->count == 0;
 }
 
 static bool is_false(const struct ud_node *value)
@@ -189,15 +182,13 @@ static void check_addition(struct ud_cx *cx, const struct ud_image *image,
 {
     ud_str key;
     ud_str_split(&key, &rest, '.');
-    bool each = ud_str_ends(key, "[]");
-    const struct ud_entry *entry =
-        ud_map_find(map, ud_str_slice(key, 0, ud_str_find_char(key, 0, '[')));
+    const struct ud_entry *entry = ud_map_find(map, ud_str_before(key, '['));
     if (!entry || asks_for_nothing(entry->value)) {
         return;
     }
-    if (each) {
-        for (size_t i = 0; entry->value->kind == UD_LIST && i < entry->value->count; i++) {
-            check_addition(cx, image, addition, entry->value->entries[i].value, rest);
+    if (ud_str_ends(key, "[]")) {
+        UD_EACH_VALUE (item, ud_node_if(entry->value, UD_LIST)) {
+            check_addition(cx, image, addition, item, rest);
         }
     } else if (rest.data) {
         check_addition(cx, image, addition, entry->value, rest);
@@ -221,7 +212,7 @@ static void check_config(struct ud_cx *cx, const struct ud_image *image,
         }
     }
     for (size_t i = 0; i < UD_COUNT(additions); i++) {
-        if (image->release < additions[i].release) {
+        if (lacks(image, &additions[i])) {
             check_addition(cx, image, &additions[i], config, ud_str_of(additions[i].path));
         }
     }
@@ -234,9 +225,9 @@ void ud_cloud_init_check_image(struct ud_cx *cx, const struct ud_document *docum
         return;
     }
     struct ud_pieces pieces = ud_pieces_of(cx, document);
-    for (size_t i = 0; i < pieces.list.count; i++) {
-        const struct ud_part *config = ud_handled_config(ud_quiet(cx), pieces.list.items[i].part);
-        check_kind(cx, image, pieces.list.items[i].part);
+    UD_EACH_AT (const struct ud_piece *, piece, pieces.list) {
+        const struct ud_part *config = ud_handled_config(ud_quiet(cx), piece->part);
+        check_kind(cx, image, piece->part);
         if (config) {
             check_config(cx, image, document, ud_part_map(config));
         }

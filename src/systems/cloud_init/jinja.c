@@ -1,6 +1,8 @@
 /* Jinja templates. They are rendered on the node, so only their frame can be judged here. */
 #include "systems/cloud_init/pieces.h"
 
+#define STATEMENTS "{%|{#"
+
 /* Unlike the marker, the header may have any spaces within it, and none before it. */
 static bool starts_with_header(ud_str text)
 {
@@ -19,23 +21,18 @@ const struct ud_part_kind *ud_handled_kind(const struct ud_part *part)
     if (!starts_with_header(text)) {
         return &ud_kind_unknown;
     }
-    return ud_kind_of_marker(ud_after_first_line(text));
-}
-
-static bool has_statements(ud_str text)
-{
-    return ud_str_contains(text, "{%") || ud_str_contains(text, "{#");
+    return ud_kind_of_marker(ud_str_after(text, '\n'));
 }
 
 bool ud_jinja_computes(ud_str text)
 {
-    return ud_str_contains(text, "{{") || has_statements(text);
+    return ud_str_mentions(text, "{{|" STATEMENTS);
 }
 
-struct ud_part *ud_jinja_cloud_config(struct ud_cx *cx, const struct ud_part *part)
+static struct ud_part *rendered_config(struct ud_cx *cx, const struct ud_part *part)
 {
     ud_str text = part->source->text;
-    if (has_statements(text)) {
+    if (ud_str_mentions(text, STATEMENTS)) {
         return NULL;
     }
     struct ud_splice splice = ud_splice_start(cx->arena, part->source);
@@ -68,13 +65,13 @@ const struct ud_part *ud_handled_config(struct ud_cx *cx, const struct ud_part *
     if (ud_handled_kind(part) != &ud_kind_cloud_config) {
         return NULL;
     }
-    return part->kind == &ud_kind_jinja ? ud_jinja_cloud_config(cx, part) : part;
+    return part->kind == &ud_kind_jinja ? rendered_config(cx, part) : part;
 }
 
 static void check_unrendered(struct ud_cx *cx, const struct ud_part *part)
 {
     ud_str text = part->source->text;
-    ud_str rest = ud_after_first_line(text);
+    ud_str rest = ud_str_after(text, '\n');
     if (starts_with_header(text)) {
         ud_report(cx, ud_error_if(ud_jinja_computes(text)), ud_at(part->source, 0),
                   UD_CODE("jinja-not-rendered"),
@@ -112,7 +109,7 @@ void ud_check_jinja(struct ud_cx *cx, const struct ud_part *part)
         }
         return;
     }
-    ud_str body = ud_str_trim_start(ud_after_first_line(text));
+    ud_str body = ud_str_trim_start(ud_str_after(text, '\n'));
     bool computed = ud_str_starts(body, "{") || (part->placeholders && ud_str_starts(body, "<ud:"));
     if (!starts_with_header(text)) {
         ud_error(cx, ud_at(part->source, 0), UD_CODE("bad-jinja"),

@@ -33,7 +33,7 @@ static void search_for_tabs(struct loader *loader, size_t end)
             refuse(loader, at, "a tab outside quotes", "write a space, or put the text in quotes");
         }
         if (tab || (text.data[at] == '#' && (at == 0 || ud_is_space(text.data[at - 1])))) {
-            at += ud_first_line(ud_str_from(text, at)).size;
+            at = ud_line_end(text, at);
         }
     }
 }
@@ -56,9 +56,7 @@ static bool is_real_date(ud_str text)
 
 static bool is_prefix_alone(ud_str number)
 {
-    while (ud_str_ends(number, "_")) {
-        number.size--;
-    }
+    number.size = ud_skip_back(number, number.size, "_");
     return ud_str_in(number, "0x|0b|+0x|+0b|-0x|-0b");
 }
 
@@ -80,9 +78,8 @@ static const char *fitting_tags(enum ud_node_kind kind)
 static void check_tag(struct loader *loader, const struct ud_node *node)
 {
     ud_str tag = ud_str_of(node->tag);
-    ud_str name = ud_str_from(tag, strlen(STANDARD_TAG));
     if (ud_str_is(tag, "!") ||
-        (ud_str_starts(tag, STANDARD_TAG) && ud_str_in(name, fitting_tags(node->kind)))) {
+        (ud_str_take(&tag, STANDARD_TAG) && ud_str_in(tag, fitting_tags(node->kind)))) {
         return;
     }
     /* A node's span leaves out its tag, so go back to the first "!" of that. */
@@ -131,13 +128,12 @@ static void check_repeats(struct loader *loader, const struct ud_node *written, 
 {
     struct ud_table seen = {0};
     size_t comment = 0;
-    for (size_t i = 0; i < written->count; i++) {
-        const struct ud_entry *entry = &written->entries[i];
+    UD_EACH_ENTRY (entry, written) {
         ud_str above = ud_str_slice(loader->source->text, 0, entry->start);
-        if (top && i > 0 && ud_str_find(above, entry[-1].start, "\n#") != UD_NOT_FOUND) {
+        if (top && entry_index > 0 && ud_str_find(above, entry[-1].start, "\n#") != UD_NOT_FOUND) {
             comment = entry->start;
         }
-        size_t twin = ud_table_put(loader->cx->arena, &seen, entry->key->text, i);
+        size_t twin = ud_table_put(loader->cx->arena, &seen, entry->key->text, entry_index);
         if (twin != UD_NOT_FOUND && !(entry->key->kind & (UD_LIST | UD_MAP)) &&
             !ud_str_is(entry->key->text, "<<")) {
             report_repeat(loader, entry->key, written->entries[twin].key, comment);

@@ -22,9 +22,8 @@ static bool is_fragile(const struct ud_part *part, const struct ud_packing *pack
 
 void ud_cloud_init_read_back(struct ud_unpacked *data)
 {
-    for (size_t i = 0; i < data->document->parts.count; i++) {
-        const struct ud_part *part = data->document->parts.items[i];
-        struct ud_packing *packing = &data->packings[i];
+    UD_EACH (const struct ud_part *, part, data->document->parts) {
+        struct ud_packing *packing = &data->packings[part_index];
         if (ud_is_for_cloud_init(part) && is_fragile(part, packing)) {
             packing->fragile = true;
             packing->fate = "cloud-init destroys its non-ASCII text";

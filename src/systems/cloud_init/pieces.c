@@ -34,8 +34,8 @@ static bool check_field(struct ud_cx *cx, const struct ud_entry *field)
 static bool check_entry(struct ud_cx *cx, const struct ud_node *entry)
 {
     bool ok = true;
-    for (size_t i = 0; i < entry->count; i++) {
-        ok = check_field(cx, &entry->entries[i]) && ok;
+    UD_EACH_ENTRY (field, entry) {
+        ok = check_field(cx, field) && ok;
     }
     if (ok && entry->kind == UD_MAP && !ud_map_get(entry, "content")) {
         ud_error(cx, ud_node_place(entry), UD_CODE("missing-field"),

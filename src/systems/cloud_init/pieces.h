@@ -9,6 +9,8 @@ struct ud_piece {
     const struct ud_part *origin; /* `part`, or the archive that holds it */
     /* In the name of an unnamed piece. */
     size_t number;
+    /* Of a script's file on the node, once the scripts are put in order. */
+    const char *name;
     /* For an archive's entry: it has neither a type nor a marker. */
     bool assumed;
     /* Only some instances of a launch may get it. */
@@ -35,22 +37,15 @@ struct ud_node *ud_python_load(struct ud_cx *cx, const struct ud_part *part,
 /* Without its LF. */
 static inline ud_str ud_first_line(ud_str text)
 {
-    return ud_str_slice(text, 0, ud_str_find_char(text, 0, '\n'));
-}
-
-static inline ud_str ud_after_first_line(ud_str text)
-{
-    return ud_str_from(text, ud_first_line(text).size + 1);
+    return ud_str_before(text, '\n');
 }
 
 /* The kind of handler that gets the part: for a Jinja template, that of what it renders to. */
 const struct ud_part_kind *ud_handled_kind(const struct ud_part *part);
 /* Whether `text` has anything for Jinja to evaluate. */
 bool ud_jinja_computes(ud_str text);
-/* The parsed cloud-config that a Jinja template renders to, with each {{ }} pending. NULL if
- * not even its shape can be told. */
-struct ud_part *ud_jinja_cloud_config(struct ud_cx *cx, const struct ud_part *part);
-/* The cloud-config that a parsed part is, or renders to; else NULL. */
+/* The cloud-config that a parsed part is, or renders to with each {{ }} pending. NULL for any other
+ * part, and if not even its shape can be told. */
 const struct ud_part *ud_handled_config(struct ud_cx *cx, const struct ud_part *part);
 /* A template that is not rendered, or whose result no handler takes. */
 void ud_check_jinja(struct ud_cx *cx, const struct ud_part *part);

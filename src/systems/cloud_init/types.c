@@ -1,7 +1,6 @@
 /* A part whose type is unknown, or is not that of its content. */
 #include "base/utf8.h"
 #include "systems/cloud_init/cloud_config.h"
-#include "systems/cloud_init/pieces.h"
 #include "tree/read.h"
 
 /* The kind of another reader that the part claims to be, such as a NodeConfig. A script or
@@ -55,9 +54,10 @@ static bool may_add_handler(const struct ud_part *part)
 void ud_check_unhandled_parts(struct ud_cx *cx, const struct ud_document *document)
 {
     /* cloud-init hands a handler only the parts that follow it. */
-    for (size_t i = 0; i < document->parts.count && !may_add_handler(document->parts.items[i]);
-         i++) {
-        const struct ud_part *part = document->parts.items[i];
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (may_add_handler(part)) {
+            return;
+        }
         if (!part->needs_handler) {
             continue;
         }
@@ -79,8 +79,7 @@ static void check_plain_text(struct ud_cx *cx, const struct ud_part *part)
         return;
     }
     struct ud_place at = ud_at(part->source, 0);
-    if (ud_str_starts(text, UD_BOM) &&
-        ud_kind_of_marker(ud_str_from(text, strlen(UD_BOM))) != &ud_kind_unknown) {
+    if (ud_str_take(&text, UD_BOM) && ud_kind_of_marker(text) != &ud_kind_unknown) {
         ud_error(cx, at, UD_CODE("unmarked-part"),
                  "cloud-init skips this part, as a byte order mark hides its first line");
         ud_help(cx, "save it as UTF-8 without a byte order mark");
@@ -122,12 +121,9 @@ static bool marker_suits(const struct ud_part_kind *marked, const struct ud_part
 static bool has_bang_for_marker(const struct ud_part *part)
 {
     ud_str line = ud_str_trim(ud_first_line(part->source->text));
-    size_t start = line.size;
-    while (start > 0 && !ud_is_one_of(line.data[start - 1], "!/ ")) {
-        start--;
-    }
+    ud_str program = ud_program_name(ud_str_after_last(ud_str_after_last(line, '!'), ' '));
     return ud_kind_has(part->kind, UD_TRAIT_SCRIPT) && ud_str_starts(line, "#!") &&
-           ud_str_in_nocase(ud_str_from(line, start), "cloud-config|cloud_config|cloudconfig");
+           ud_str_in_nocase(program, "cloud-config|cloud_config|cloudconfig");
 }
 
 bool ud_check_part_type(struct ud_cx *cx, struct ud_part *part)

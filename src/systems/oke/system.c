@@ -1,13 +1,18 @@
 /* A worker node of Oracle's OKE. User data replaces the image's start-up script, so one of its
  * parts must start the node. */
 #include "model/script_inputs.h"
+#include "model/stale.h"
 #include "schema/formats.h"
 #include "systems/cloud_init/scripts/arguments.h"
 #include "systems/cloud_init/scripts/deeds.h"
-#include "systems/oke/cluster.h"
 
 /* OCI allows 32,000 bytes for all metadata, in which user data is base64. */
 enum { OKE_LIMIT = 32000 / 4 * 3 };
+
+static bool installs(const struct ud_call *call)
+{
+    return ud_str_is(call->name, "oke-install.sh");
+}
 
 static bool starts_node(const struct ud_call *call)
 {
@@ -18,8 +23,7 @@ static bool starts_node(const struct ud_call *call)
         return ud_call_has(call, "start|restart|--now") &&
                ud_call_has(call, "oke-init|oke-init.service");
     }
-    return ud_str_is(call->name, "oke-install.sh") ||
-           (ud_str_is(call->name, "oke") && ud_call_has(call, "bootstrap"));
+    return installs(call) || (ud_str_is(call->name, "oke") && ud_call_has(call, "bootstrap"));
 }
 
 static int recognise(struct ud_cx *cx, struct ud_part *part)
@@ -32,8 +36,7 @@ static void check_arguments(struct ud_cx *cx, const struct ud_arguments *argumen
     static const struct ud_kubelet_starter starter = {0};
     for (size_t i = 0; i < arguments->list.count; i++) {
         struct ud_argument argument = arguments->list.items[i];
-        if (ud_str_starts(argument.text, UD_EXTRA_ARGS "=")) {
-            argument.text = ud_str_from(argument.text, strlen(UD_EXTRA_ARGS "="));
+        if (ud_str_take(&argument.text, UD_EXTRA_ARGS "=")) {
             ud_check_kubelet_argument(cx, &argument, &starter, UD_KUBELET_PARTIAL);
         } else if (ud_str_is(argument.text, UD_EXTRA_ARGS) && i + 1 < arguments->list.count) {
             ud_check_kubelet_argument(cx, &arguments->list.items[++i], &starter,
@@ -45,12 +48,10 @@ static void check_arguments(struct ud_cx *cx, const struct ud_arguments *argumen
 /* The script from the metadata is saved under any name, so its flag is what marks the call. */
 static void check_part(struct ud_cx *cx, const struct ud_document *document, struct ud_part *part)
 {
-    ud_cloud_init_check_stock_part(cx, document, part);
-    const struct ud_commands *commands = ud_part_commands(cx, part);
-    for (size_t i = 0; i < commands->calls.count && !part->generated; i++) {
-        const struct ud_call *call = &commands->calls.items[i];
-        if ((ud_str_ends(call->name, ".sh") || ud_str_in(call->name, "oke|bash|sh")) &&
-            ud_call_mentions(call, UD_EXTRA_ARGS)) {
+    ud_cloud_init_check_part(cx, document, part, NULL);
+    UD_EACH_AT (const struct ud_call *, call, ud_part_commands(cx, part)->calls) {
+        bool script = ud_str_ends(call->name, ".sh") || ud_str_in(call->name, "oke|bash|sh");
+        if (!part->generated && script && ud_call_mentions(call, UD_EXTRA_ARGS)) {
             struct ud_arguments arguments = ud_arguments_of_call(cx->arena, call);
             check_arguments(cx, &arguments);
         }
@@ -99,8 +100,8 @@ static struct ud_node *generate(struct ud_cx *cx, const struct ud_cluster *clust
 static void check_document(struct ud_cx *cx, struct ud_document *document)
 {
     const struct ud_call *first = NULL;
-    for (size_t i = 0; i < document->parts.count; i++) {
-        const struct ud_call *start = ud_part_find_call(cx, document->parts.items[i], starts_node);
+    UD_EACH (struct ud_part *, part, document->parts) {
+        const struct ud_call *start = ud_part_find_call(cx, part, starts_node);
         if (!first) {
             first = start;
         } else if (start) {
@@ -120,24 +121,46 @@ static void check_document(struct ud_cx *cx, struct ud_document *document)
     }
 }
 
+/* The last of a repeated flag counts. NULL unless its value is known. */
+static struct ud_node *value_of(struct ud_arena *arena, const struct ud_call *call,
+                                const char *flag)
+{
+    size_t i = call->count - 1;
+    while (i > 1 && !ud_str_is(call->words[i - 1].text, flag)) {
+        i--;
+    }
+    const struct ud_shell_word *word = &call->words[i];
+    if (i <= 1 || !word->known) {
+        return NULL;
+    }
+    return ud_text_at(arena, word->text, ud_word_place(arena, call, word));
+}
+
+static void compare_cluster(struct ud_cx *cx, const struct ud_document *document)
+{
+    UD_EACH (struct ud_part *, part, document->parts) {
+        const struct ud_call *call = ud_part_find_call(cx, part, installs);
+        if (call) {
+            struct ud_cluster given = {
+                .endpoint = value_of(cx->arena, call, "--apiserver-endpoint"),
+                .ca = value_of(cx->arena, call, "--kubelet-ca-cert"),
+            };
+            ud_compare_cluster(cx, document, &given, call->certain);
+        }
+    }
+}
+
 const struct ud_target ud_target_oke = {
     .name = "oke",
     .words = "oke_init_script|oke bootstrap|oke-install.sh",
-    .kinds = ud_cloud_init_kinds,
-    .accepts = "scripts, cloud-config and cloud-init's other types; it has no nodeadm, so give "
-               "the kubelet's settings in bootstrap_args",
-    .mime = &ud_cloud_init_reader,
-    .gzip = UD_GZIP_WHOLE | UD_GZIP_PARTS,
-    .inputs = UD_INPUT_CLUSTER | UD_INPUT_BOOTSTRAP_ARGS,
+    UD_SCRIPTED_NODE,
     .cluster_quirks = UD_CLUSTER_IN_A_CALL | UD_CLUSTER_HOST_ALONE,
     .limit = OKE_LIMIT,
     .merge_type = "list(append)+dict(no_replace,recurse_list)+str(append)",
-    .merges = {&ud_cloud_config_merge},
     .recognise = recognise,
     .generate = generate,
     .check_part = check_part,
     .check_parts = ud_cloud_init_check_stock_parts,
     .check_document = check_document,
-    .compare_cluster = ud_oke_compare_cluster,
-    .boot = ud_scripted_node_boot,
+    .compare_cluster = compare_cluster,
 };

@@ -47,7 +47,7 @@ static const char *merged(void)
 
 static const char *order_of(const struct ud_part_kind *kind)
 {
-    struct ud_script_runs runs = ud_script_order(test_cx(), &document, kind);
+    struct ud_pieces runs = ud_script_order(test_cx(), &document, kind);
     struct ud_buf names = {.arena = test_cx()->arena};
     for (size_t i = 0; i < runs.list.count; i++) {
         ud_buf_printf(&names, "%s%s", ud_text_if(i > 0, " "), runs.list.items[i].name);
@@ -144,7 +144,7 @@ Test(cloud_config_parts, names_that_overwrite_scripts)
     add(SCRIPT "a", NULL);
     const struct ud_part *winner = add(SCRIPT "b", "part-001!");
     expect_text(findings_across(), "1:1 error script-overwritten");
-    struct ud_script_runs runs = ud_script_order(test_cx(), &document, &ud_kind_script);
+    struct ud_pieces runs = ud_script_order(test_cx(), &document, &ud_kind_script);
     cr_assert_eq(runs.list.count, 1);
     cr_expect_eq(runs.list.items[0].part, winner);
 
@@ -172,9 +172,9 @@ Test(cloud_config_parts, a_script_needs_a_name_that_can_be_a_file)
 {
     const char *const names[] = {"***", "..", ud_format(test_cx()->arena, "%0256d", 0)};
     for (size_t i = 0; i < UD_COUNT(names); i++) {
-        ud_cloud_init_check_stock_part(test_cx(), &document, add(SCRIPT, names[i]));
+        ud_cloud_init_check_part(test_cx(), &document, add(SCRIPT, names[i]), NULL);
         expect_text(take_findings(), "1:1 error bad-script-name");
-        ud_cloud_init_check_stock_part(test_cx(), &document, add(CONFIG "{}", names[i]));
+        ud_cloud_init_check_part(test_cx(), &document, add(CONFIG "{}", names[i]), NULL);
         expect_text(take_findings(), "");
     }
     expect_text(order_of(&ud_kind_script), "");

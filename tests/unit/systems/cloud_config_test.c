@@ -23,7 +23,7 @@ static struct ud_part *layout_part(const char *text, const char *type)
 static const char *findings_of(struct ud_part *part)
 {
     ud_part_parse(test_cx(), part);
-    ud_cloud_init_check_stock_part(test_cx(), &(struct ud_document){0}, part);
+    ud_cloud_init_check_part(test_cx(), &(struct ud_document){0}, part, NULL);
     return take_findings();
 }
 

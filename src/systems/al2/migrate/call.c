@@ -21,17 +21,17 @@ static void report(struct ud_reading *reading, enum ud_bootstrap_flag flag, cons
 {
     const char *message =
         ud_format(reading->cx->arena, "%s %s", ud_bootstrap_options[flag].flag, why);
-    ud_not_migrated(reading->cx, reading->migration, given(reading, flag)->at, message, help);
+    ud_tell(reading, given(reading, flag)->at, message, help);
 }
 
 static void carry_text(struct ud_reading *reading, enum ud_carried_kind kind,
                        const struct ud_argument *value)
 {
     if (value && !is_fixed(value)) {
-        ud_not_migrated(reading->cx, reading->migration, value->at,
-                        "the script works this out at boot, and the new node needs it before any "
-                        "script runs",
-                        "give it as the value that the manifest names, or write it there");
+        ud_tell(reading, value->at,
+                "the script works this out at boot, and the new node needs it before any "
+                "script runs",
+                "give it as the value that the manifest names, or write it there");
     } else if (value) {
         struct ud_node *node = ud_string_new(reading->cx->arena, value->text);
         ud_carry(reading, (struct ud_carried){.kind = kind, .value = node, .at = value->at});
@@ -57,14 +57,12 @@ static void carry_positional(struct ud_reading *reading)
             carry_text(reading, UD_CARRIED_NAME, argument);
             named = true;
         } else if (!is_fixed(argument) || ud_is_one_mark(argument->text)) {
-            ud_not_migrated(
-                reading->cx, reading->migration, argument->at,
-                "this may hold more flags for bootstrap.sh, which cannot be seen here",
-                "write them into the call and migrate again, or drop it if it is empty");
+            ud_tell(reading, argument->at,
+                    "this may hold more flags for bootstrap.sh, which cannot be seen here",
+                    "write them into the call and migrate again, or drop it if it is empty");
         } else if (argument->text.size > 0 && (flag || !after_flag)) {
-            ud_not_migrated(reading->cx, reading->migration, argument->at,
-                            "bootstrap.sh ignored this argument, so it is left out",
-                            "if it was meant to work, correct it and migrate again");
+            ud_tell(reading, argument->at, "bootstrap.sh ignored this argument, so it is left out",
+                    "if it was meant to work, correct it and migrate again");
         }
         after_flag = flag && !ud_str_contains(argument->text, "=");
     }
@@ -105,8 +103,8 @@ static void carry_dns(struct ud_reading *reading)
 
 static bool sets_max_pods(const struct ud_migration *migration)
 {
-    for (size_t i = 0; i < migration->settings.count; i++) {
-        if (ud_str_in(ud_str_of(migration->settings.items[i].name), "maxPods|--max-pods")) {
+    UD_EACH_AT (const struct ud_carried *, setting, migration->settings) {
+        if (ud_str_in(ud_str_of(setting->name), "maxPods|--max-pods")) {
             return true;
         }
     }
@@ -184,16 +182,6 @@ void ud_carry_bootstrap(struct ud_reading *reading)
     }
 }
 
-static size_t flag_of_variable(ud_str name)
-{
-    for (size_t i = 0; i < UD_BOOTSTRAP_FLAGS; i++) {
-        if (ud_str_is(name, ud_bootstrap_options[i].variable)) {
-            return i;
-        }
-    }
-    return UD_NOT_FOUND;
-}
-
 /* False, with nothing taken, if the text does more than give bootstrap.sh's variables fixed values.
  */
 static bool read_profile(struct ud_reading *reading, const struct ud_act *write)
@@ -204,13 +192,12 @@ static bool read_profile(struct ud_reading *reading, const struct ud_act *write)
     struct ud_shell shell = ud_shell_read(ud_quiet(reading->cx), source, UD_SH_COMMANDS);
     struct ud_variables variables = ud_shell_expand(arena, &shell, false);
     struct ud_bootstrap bootstrap = reading->bootstrap;
-    for (size_t i = 0; i < shell.commands.count; i++) {
-        if (!ud_str_is(shell.commands.items[i].words[0].text, "export")) {
+    UD_EACH_AT (const struct ud_shell_command *, command, shell.commands) {
+        if (!ud_str_is(command->words[0].text, "export")) {
             return false;
         }
     }
     UD_EACH_AT (const struct ud_setting *, setting, variables.settings) {
-        size_t flag = flag_of_variable(setting->name);
         if (!setting->value.known || !ud_str_in(setting->name, UD_BOOTSTRAP_VARIABLES) ||
             ud_str_ends(setting->name, "CIDR")) {
             return false;
@@ -218,6 +205,7 @@ static bool read_profile(struct ud_reading *reading, const struct ud_act *write)
         struct ud_argument *value = UD_NEW(arena, struct ud_argument);
         *value =
             (struct ud_argument){setting->value.text, true, ud_at(source, setting->value.start)};
+        ptrdiff_t flag = ud_option_of_variable(setting->name) - ud_bootstrap_options;
         if (!reading->bootstrap.values[flag]) {
             bootstrap.values[flag] = value;
         }
@@ -232,9 +220,8 @@ static void find_profile(struct ud_reading *reading, struct ud_statements *state
 {
     struct ud_statement *writer = NULL;
     const struct ud_act *write = NULL;
-    UD_EACH_AT (struct ud_statement *, statement, *statements) {
-        for (size_t k = 0; k < statement->act_count; k++) {
-            const struct ud_act *act = &statement->acts[k];
+    UD_EACH_AT (struct ud_statement *, statement, statements->list) {
+        UD_EACH_AT (const struct ud_act *, act, statement->acts) {
             if (act->heredoc && ud_str_is(act->path, PROFILE) &&
                 ud_statement_is_only(statement, "cat|tee")) {
                 writer = statement;
@@ -271,10 +258,9 @@ static void report_repeats(struct ud_reading *reading, const struct ud_call *cal
         ud_str word = call->words[i].text;
         size_t earlier = ud_table_put(reading->cx->arena, &seen, word, i);
         if (earlier != UD_NOT_FOUND && ud_str_starts(word, "--")) {
-            ud_not_migrated(
-                reading->cx, reading->migration, ud_at(call->source, call->words[earlier].start),
-                "bootstrap.sh ignored this flag, as it is given again, so it is left out",
-                "if both were meant, join their values and migrate again");
+            ud_tell(reading, ud_at(call->source, call->words[earlier].start),
+                    "bootstrap.sh ignored this flag, as it is given again, so it is left out",
+                    "if both were meant, join their values and migrate again");
         }
     }
 }
@@ -282,14 +268,12 @@ static void report_repeats(struct ud_reading *reading, const struct ud_call *cal
 void ud_find_bootstrap(struct ud_reading *reading)
 {
     UD_EACH_AT (const struct ud_act *, act, reading->deeds.acts.list) {
-        if (act->kind != UD_ACT_RUNS || !ud_calls_bootstrap(act->call)) {
+        if (!ud_runs_bootstrap(act)) {
             continue;
         }
         if (reading->call) {
-            ud_not_migrated(
-                reading->cx, reading->migration, act->at,
-                "only the first call of bootstrap.sh is migrated",
-                "give the nodes that took this call a group or a manifest of their own");
+            ud_tell(reading, act->at, "only the first call of bootstrap.sh is migrated",
+                    "give the nodes that took this call a group or a manifest of their own");
             continue;
         }
         reading->call = act->call;
@@ -297,13 +281,15 @@ void ud_find_bootstrap(struct ud_reading *reading)
         reading->bootstrap = ud_read_bootstrap_call(ud_quiet(reading->cx), &call);
         report_repeats(reading, &call);
         if (!call.certain) {
-            ud_not_migrated(
-                reading->cx, reading->migration, act->at,
-                "a test decided whether this call ran, and its settings now always hold",
-                "check that every node of this layout should join with them");
+            ud_tell(reading, act->at,
+                    "a test decided whether this call ran, and its settings now always hold",
+                    "check that every node of this layout should join with them");
         }
     }
-    for (size_t i = 0; i < reading->deeds.scripts.count; i++) {
-        find_profile(reading, &reading->scripts[i]);
+    UD_EACH_AT (struct ud_statements *, statements, reading->scripts) {
+        if (reading->call && reading->call->script == statements->script) {
+            reading->caller = statements;
+        }
+        find_profile(reading, statements);
     }
 }

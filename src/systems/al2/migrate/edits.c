@@ -17,8 +17,7 @@ struct flow {
 static struct flow flow_of(const struct ud_statement *statement)
 {
     struct flow flow = {0};
-    for (size_t i = 0; i < statement->act_count; i++) {
-        const struct ud_act *act = &statement->acts[i];
+    UD_EACH_AT (const struct ud_act *, act, statement->acts) {
         bool config = ud_str_is(act->path, UD_AL2_KUBELET_CONFIG);
         flow.writes_config |= config && (act->kind == UD_ACT_REPLACES || act->kind == UD_ACT_EDITS);
         if (act->kind == UD_ACT_RUNS && ud_str_in(act->call->name, "jq|sed")) {
@@ -46,31 +45,34 @@ static bool is_harmless_test(const struct ud_call *call)
 /* Whether all that it does is to run its one editor whenever that has an effect. */
 static bool only_edits(const struct ud_statement *statement)
 {
-    const struct ud_call *first = statement->acts->call;
-    bool guarded = is_harmless_test(first);
+    const struct ud_call *first = statement->acts.items->call;
+    if (!is_harmless_test(first)) {
+        return first->certain && ud_statement_is_only(statement, PLUMBING);
+    }
     const struct ud_shell_block *branch = NULL;
-    for (size_t i = 0; i < statement->act_count && guarded; i++) {
-        const struct ud_call *call = statement->acts[i].call;
-        const struct ud_shell_block *block = call->written->block;
+    UD_EACH_AT (const struct ud_act *, act, statement->acts) {
+        const struct ud_shell_block *block = act->call->written->block;
+        if (act->call == first) {
+            continue;
+        }
         while (block && block->outer != statement->block) {
             block = block->outer;
         }
-        branch = call == first || branch ? branch : block;
-        if (call != first && (block != branch || !ud_str_in(call->name, PLUMBING))) {
+        if ((branch && block != branch) || !ud_str_in(act->call->name, PLUMBING)) {
             return false;
         }
+        branch = block;
     }
-    return first->certain && (guarded || ud_statement_is_only(statement, PLUMBING));
+    return first->certain;
 }
 
 /* Whether it moves or copies `file` over the config. */
 static bool installs(const struct ud_statement *statement, ud_str file)
 {
     bool names_file = false;
-    for (size_t i = 0; i < statement->act_count; i++) {
-        const struct ud_call *call = statement->acts[i].call;
-        for (size_t k = 1; k < call->count && ud_str_in(call->name, "mv|cp|cat"); k++) {
-            names_file |= ud_str_equal(call->words[k].text, file);
+    UD_EACH_AT (const struct ud_act *, act, statement->acts) {
+        for (size_t k = 1; k < act->call->count && ud_str_in(act->call->name, "mv|cp|cat"); k++) {
+            names_file |= ud_str_equal(act->call->words[k].text, file);
         }
     }
     return names_file && only_edits(statement) && flow_of(statement).writes_config;
@@ -103,12 +105,12 @@ static void carry_change(struct ud_reading *reading, const struct ud_call *edito
         }
         ud_carry_field(reading, field, value, editor->at, false);
         if (is_overwritten(reading, editor, ud_str_of(field))) {
-            ud_not_migrated(reading->cx, reading->migration, editor->at,
-                            ud_format(arena,
-                                      "bootstrap.sh wrote over this edit of %s, so it takes "
-                                      "effect only on the new node",
-                                      field),
-                            "remove it from the new config if the nodes should stay as they were");
+            ud_tell(reading, editor->at,
+                    ud_format(arena,
+                              "bootstrap.sh wrote over this edit of %s, so it takes "
+                              "effect only on the new node",
+                              field),
+                    "remove it from the new config if the nodes should stay as they were");
         }
     }
 }
@@ -116,8 +118,7 @@ static void carry_change(struct ud_reading *reading, const struct ud_call *edito
 static bool reads_config(const struct ud_statement *statement)
 {
     struct ud_span span = statement->block->text;
-    for (size_t i = 0; i < statement->act_count; i++) {
-        const struct ud_act *act = &statement->acts[i];
+    UD_EACH_AT (const struct ud_act *, act, statement->acts) {
         if (act->kind == UD_ACT_NAMES && ud_str_is(act->path, UD_AL2_KUBELET_CONFIG)) {
             return true;
         }
@@ -129,13 +130,13 @@ static bool reads_config(const struct ud_statement *statement)
 
 void ud_carry_edit(struct ud_reading *reading, struct ud_statements *statements, size_t index)
 {
-    struct ud_statement *statement = &statements->items[index];
+    struct ud_statement *statement = &statements->list.items[index];
     struct ud_statement *last = statement;
     struct flow flow = flow_of(statement);
     if (flow.editors != 1 || !only_edits(statement)) {
         return;
     }
-    if (!flow.writes_config && index + 1 < statements->count && flow.other.size > 0) {
+    if (!flow.writes_config && index + 1 < statements->list.count && flow.other.size > 0) {
         last++;
     }
     bool whole = flow.other.size > 0 ? installs(last, flow.other) : flow.writes_config;
@@ -144,8 +145,8 @@ void ud_carry_edit(struct ud_reading *reading, struct ud_statements *statements,
     if (!changes) {
         return;
     }
-    for (size_t i = 0; i < changes->count; i++) {
-        carry_change(reading, flow.editor, changes->entries[i].value);
+    UD_EACH_VALUE (change, changes) {
+        carry_change(reading, flow.editor, change);
     }
     statement->fate = last->fate = UD_GONE;
 }

@@ -1,13 +1,12 @@
 /* The programs of jq and sed, as far as they assign fixed values. */
 #include "systems/al2/migrate/migrate.h"
 
-#include "schema/formats.h"
 #include "tree/scalar.h"
 
 enum { DEEPEST = 8 };
 
 struct filter {
-    struct ud_cx *cx;
+    struct ud_arena *arena;
     ud_str rest;
     /* What --arg and --argjson give. */
     struct ud_node *arguments;
@@ -17,23 +16,26 @@ struct filter {
 static bool take(struct filter *f, const char *symbol)
 {
     f->rest = ud_str_trim_start(f->rest);
-    bool found = ud_str_starts(f->rest, symbol);
-    f->rest = ud_str_from(f->rest, found ? strlen(symbol) : 0);
-    return found;
+    return ud_str_take(&f->rest, symbol);
 }
 
 static ud_str take_first(struct filter *f, size_t size)
 {
-    ud_str taken = ud_str_copy(f->cx->arena, ud_str_slice(f->rest, 0, size));
+    ud_str taken = ud_str_copy(f->arena, ud_str_slice(f->rest, 0, size));
     f->rest = ud_str_from(f->rest, size);
     return taken;
+}
+
+static ud_str take_run(struct filter *f, const char *letters)
+{
+    return take_first(f, ud_skip_set(f->rest, 0, letters));
 }
 
 /* After the opening quote. NULL at an escape, which may be an interpolation. */
 static struct ud_node *read_string(struct filter *f)
 {
     ud_str text = take_first(f, ud_str_find_char(f->rest, 0, '"'));
-    return take(f, "\"") && !ud_str_contains(text, "\\") ? ud_string_new(f->cx->arena, text) : NULL;
+    return take(f, "\"") && !ud_str_contains(text, "\\") ? ud_string_new(f->arena, text) : NULL;
 }
 
 static struct ud_node *read_key(struct filter *f)
@@ -42,59 +44,68 @@ static struct ud_node *read_key(struct filter *f)
     if (take(f, "\"")) {
         key = read_string(f);
     } else {
-        key = ud_string_new(f->cx->arena, take_first(f, ud_skip_set(f->rest, 0, UD_NAME_LETTERS)));
+        key = ud_string_new(f->arena, take_run(f, UD_NAME_LETTERS));
     }
     return key && key->text.size > 0 && !ud_has_mark(key->text) ? key : NULL;
 }
 
 static struct ud_node *read_value(struct filter *f, int depth);
 
-static struct ud_node *read_collection(struct filter *f, bool map, int depth)
+/* Reads an item into a list, or KEY: VALUE into a map. */
+static bool read_entry(struct filter *f, struct ud_node *node, int depth)
 {
-    struct ud_arena *arena = f->cx->arena;
-    struct ud_node *node = map ? ud_map_new(arena) : ud_list_new(arena);
-    while (!take(f, map ? "}" : "]")) {
-        struct ud_node *key = map ? read_key(f) : NULL;
-        struct ud_node *value = !map || (key && take(f, ":")) ? read_value(f, depth + 1) : NULL;
-        if (!value) {
+    struct ud_node *key = NULL;
+    if (node->kind == UD_MAP) {
+        key = read_key(f);
+        if (!key || !take(f, ":")) {
+            return false;
+        }
+    }
+    struct ud_node *value = read_value(f, depth);
+    if (value && key) {
+        ud_map_put(f->arena, node, key, value);
+    } else if (value) {
+        ud_list_add(f->arena, node, value);
+    }
+    return value != NULL;
+}
+
+static struct ud_node *read_collection(struct filter *f, struct ud_node *node, const char *close,
+                                       int depth)
+{
+    for (; !take(f, close); take(f, ",")) {
+        if (!read_entry(f, node, depth + 1)) {
             return NULL;
         }
-        if (map) {
-            ud_map_put(arena, node, key, value);
-        } else {
-            ud_list_add(arena, node, value);
-        }
-        take(f, ",");
     }
     return node;
 }
 
 static struct ud_node *read_value(struct filter *f, int depth)
 {
-    struct ud_arena *arena = f->cx->arena;
     if (depth > DEEPEST) {
         return NULL;
     }
     if (take(f, "\"")) {
         return read_string(f);
     }
-    bool map = take(f, "{");
-    if (map || take(f, "[")) {
-        return read_collection(f, map, depth);
+    if (take(f, "{")) {
+        return read_collection(f, ud_map_new(f->arena), "}", depth);
+    }
+    if (take(f, "[")) {
+        return read_collection(f, ud_list_new(f->arena), "]", depth);
     }
     if (take(f, "$")) {
-        return ud_map_get(f->arguments,
-                          take_first(f, ud_skip_set(f->rest, 0, UD_NAME_LETTERS)).data);
+        return ud_map_get(f->arguments, take_run(f, UD_NAME_LETTERS).data);
     }
-    ud_str word =
-        take_first(f, ud_skip_set(f->rest, 0, UD_NAME_LETTERS "+-." UD_MARK_OPEN UD_MARK_CLOSE));
+    ud_str word = take_run(f, UD_NAME_LETTERS "+-." UD_MARK_OPEN UD_MARK_CLOSE);
     if (ud_is_one_mark(word)) {
-        return ud_node_new(arena, UD_INT, word);
+        return ud_node_new(f->arena, UD_INT, word);
     }
     if (!ud_is_json_number(word) && !ud_str_in(word, "true|false")) {
         return NULL;
     }
-    return ud_node_new(arena, ud_scalar_kind(word, UD_CORE), word);
+    return ud_node_new(f->arena, ud_scalar_kind(word, UD_CORE), word);
 }
 
 /* After its ".": the rest of a path, and what is assigned to it, as nested maps. */
@@ -120,8 +131,8 @@ static struct ud_node *read_assignment(struct filter *f, int depth)
     if (!value) {
         return NULL;
     }
-    struct ud_node *map = ud_map_new(f->cx->arena);
-    ud_map_put(f->cx->arena, map, key, value);
+    struct ud_node *map = ud_map_new(f->arena);
+    ud_map_put(f->arena, map, key, value);
     return map;
 }
 
@@ -137,7 +148,7 @@ static bool read_filter(struct filter *f)
         if (!ud_node_is(change, UD_MAP) || (parenthesis && !take(f, ")"))) {
             return false;
         }
-        ud_list_add(f->cx->arena, f->changes, change);
+        ud_list_add(f->arena, f->changes, change);
     } while (take(f, "|"));
     return f->rest.size == 0;
 }
@@ -155,12 +166,11 @@ static bool read_jq(struct filter *f, const struct ud_call *call)
         if (ud_str_in(word, "--arg|--argjson") && i + 2 < call->count) {
             f->rest = call->words[i + 2].text;
             struct ud_node *value =
-                ud_str_is(word, "--arg") ? ud_string_new(f->cx->arena, f->rest) : read_value(f, 0);
+                ud_str_is(word, "--arg") ? ud_string_new(f->arena, f->rest) : read_value(f, 0);
             if (!value) {
                 return false;
             }
-            ud_map_set(f->cx->arena, f->arguments, ud_cstr(f->cx->arena, call->words[i + 1].text),
-                       value);
+            ud_map_set(f->arena, f->arguments, ud_cstr(f->arena, call->words[i + 1].text), value);
             i += 2;
         } else if (!program.data && !ud_str_in(word, "-r|-c|-M|-S|-e|--tab|--compact-output")) {
             program = word;
@@ -176,9 +186,9 @@ static bool finds_a_top_line(const struct ud_migration *migration, ud_str addres
     size_t start = ud_skip_set(address, 0, "/\"");
     ud_str key = ud_str_slice(address, start, ud_skip_set(address, start, UD_NAME_LETTERS));
     bool found = ud_str_in(key, "apiVersion|kind");
-    for (size_t i = 0; i < migration->settings.count && key.size > 0; i++) {
-        found |= ud_str_equal(
-            ud_str_slice(ud_str_of(migration->settings.items[i].name), 0, key.size), key);
+    UD_EACH_AT (const struct ud_carried *, setting, migration->settings) {
+        found |=
+            key.size > 0 && ud_str_equal(ud_str_slice(ud_str_of(setting->name), 0, key.size), key);
     }
     return found;
 }
@@ -199,22 +209,15 @@ static bool read_sed(struct filter *f, const struct ud_migration *migration,
     }
     while (take(f, "\\")) {
     }
-    struct ud_node *key = read_key(f);
-    struct ud_node *value = key && take(f, ":") ? read_value(f, 0) : NULL;
-    if (!value || !take(f, ",") || !ud_str_is_blank(f->rest)) {
-        return false;
-    }
-    struct ud_node *change = ud_map_new(f->cx->arena);
-    ud_map_put(f->cx->arena, change, key, value);
-    ud_list_add(f->cx->arena, f->changes, change);
-    return true;
+    struct ud_node *change = ud_map_new(f->arena);
+    ud_list_add(f->arena, f->changes, change);
+    return read_entry(f, change, 0) && take(f, ",") && ud_str_is_blank(f->rest);
 }
 
 struct ud_node *ud_changes_of(const struct ud_reading *reading, const struct ud_call *editor)
 {
-    struct ud_cx *cx = reading->cx;
-    struct filter f = {
-        .cx = cx, .arguments = ud_map_new(cx->arena), .changes = ud_list_new(cx->arena)};
+    struct ud_arena *arena = reading->cx->arena;
+    struct filter f = {arena, .arguments = ud_map_new(arena), .changes = ud_list_new(arena)};
     bool read = ud_str_is(editor->name, "sed") ? read_sed(&f, reading->migration, editor)
                                                : read_jq(&f, editor);
     return read ? f.changes : NULL;

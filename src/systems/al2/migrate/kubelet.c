@@ -10,6 +10,16 @@
 #define ASSIGN_IT "write it out or assign it to a variable in the script, and migrate again"
 #define OLD_PATHS "dockershim|docker.sock|kubelet-config.json|/etc/eksctl/|ecr-credential-provider"
 
+/* With `key` NULL, whatever their keys are. */
+static void drop_earlier(struct ud_migration *migration, enum ud_carried_kind kind,
+                         const char *name, const ud_str *key)
+{
+    UD_EACH_AT (struct ud_carried *, earlier, migration->settings) {
+        earlier->dropped |= earlier->kind == kind && ud_str_is(ud_str_of(earlier->name), name) &&
+                            (!key || ud_str_equal(earlier->key, *key));
+    }
+}
+
 void ud_carry(struct ud_reading *reading, struct ud_carried setting)
 {
     enum { MOST_SETTINGS = 256 };
@@ -20,22 +30,10 @@ void ud_carry(struct ud_reading *reading, struct ud_carried setting)
         }
         return;
     }
-    UD_EACH_AT (struct ud_carried *, earlier, migration->settings) {
-        earlier->dropped |=
-            earlier->kind == setting.kind &&
-            (setting.kind == UD_CARRIED_FIELD || setting.kind == UD_CARRIED_LABEL) &&
-            ud_str_is(ud_str_of(earlier->name), setting.name) &&
-            ud_str_equal(earlier->key, setting.key);
+    if (setting.kind == UD_CARRIED_FIELD || setting.kind == UD_CARRIED_LABEL) {
+        drop_earlier(migration, setting.kind, setting.name, &setting.key);
     }
     UD_PUSH(reading->cx->arena, migration->settings, setting);
-}
-
-static void drop_earlier(struct ud_migration *migration, enum ud_carried_kind kind,
-                         const char *name)
-{
-    UD_EACH_AT (struct ud_carried *, earlier, migration->settings) {
-        earlier->dropped |= earlier->kind == kind && ud_str_is(ud_str_of(earlier->name), name);
-    }
 }
 
 void ud_carry_field(struct ud_reading *reading, const char *field, struct ud_node *value,
@@ -43,15 +41,15 @@ void ud_carry_field(struct ud_reading *reading, const char *field, struct ud_nod
 {
     struct ud_carried setting = {.kind = UD_CARRIED_FIELD, .name = field, .value = value, .at = at};
     if (replaces) {
-        drop_earlier(reading->migration, UD_CARRIED_FIELD, field);
+        drop_earlier(reading->migration, UD_CARRIED_FIELD, field, NULL);
     }
     if (value->kind != UD_MAP) {
         ud_carry(reading, setting);
     }
-    for (size_t i = 0; value->kind == UD_MAP && i < value->count; i++) {
+    UD_EACH_ENTRY (entry, ud_node_if(value, UD_MAP)) {
         struct ud_arena *arena = reading->cx->arena;
-        setting.key = value->entries[i].key->text;
-        setting.value = value->entries[i].value;
+        setting.key = entry->key->text;
+        setting.value = entry->value;
         if (ud_str_in(ud_str_of(field), OPEN_MAPS) || ud_str_contains(setting.key, ".")) {
             ud_carry(reading, setting);
         } else {
@@ -81,9 +79,9 @@ static void carry_words(const struct use *use, ud_str value)
                                         ud_cstr(arena, value)));
     /* The script that writes a late flag has it in double quotes, and in a ${ }. */
     if (ud_is_late(value) && ud_str_mentions(value, "$|`|}|{")) {
-        ud_not_migrated(use->reading->cx, use->reading->migration, use->at,
-                        "this flag of the kubelet has characters that cannot be carried",
-                        "write it into the new config by hand");
+        ud_tell(use->reading, use->at,
+                "this flag of the kubelet has characters that cannot be carried",
+                "write it into the new config by hand");
         return;
     }
     ud_carry(use->reading,
@@ -98,18 +96,16 @@ static void carry_labels(const struct use *use)
 {
     ud_str rest = use->value;
     for (ud_str label; ud_str_split(&label, &rest, ',');) {
-        ud_str value = label;
-        ud_str key;
-        ud_str_split(&key, &value, '=');
+        ud_str key = ud_str_before(label, '=');
         if (ud_str_find_char(label, 0, UD_UNKNOWN_BYTE) != UD_NOT_FOUND) {
-            ud_not_migrated(
-                use->reading->cx, use->reading->migration, use->at,
+            ud_tell(
+                use->reading, use->at,
                 "a label here is worked out in a way that cannot be followed, so it is left out",
                 ASSIGN_IT ", or use the template node-labels");
         } else if (ud_is_late(label) || ud_has_mark(key)) {
             carry_words(use, label);
         } else if (label.size > 0) {
-            struct ud_node *node = ud_string_new(use->reading->cx->arena, ud_str_from(value, 0));
+            struct ud_node *node = ud_string_new(use->reading->cx->arena, ud_str_after(label, '='));
             ud_carry(use->reading,
                      (struct ud_carried){UD_CARRIED_LABEL, NULL, key, node, use->at, false});
         }
@@ -119,7 +115,7 @@ static void carry_labels(const struct use *use)
 /* Another --register-with-taints replaces the first. */
 static void carry_taints(const struct use *use)
 {
-    drop_earlier(use->reading->migration, UD_CARRIED_TAINT, NULL);
+    drop_earlier(use->reading->migration, UD_CARRIED_TAINT, NULL, NULL);
     ud_str rest = use->value;
     if (ud_is_late(rest)) {
         carry_words(use, rest);
@@ -140,8 +136,8 @@ static bool has_every_pair(const struct ud_node *map, ud_str text)
     for (ud_str pair; ud_str_split(&pair, &text, ',');) {
         pairs += pair.size > 0;
     }
-    for (size_t i = 0; i < map->count; i++) {
-        pairs -= !ud_has_mark(map->entries[i].key->text);
+    UD_EACH_ENTRY (entry, map) {
+        pairs -= !ud_has_mark(entry->key->text);
     }
     return pairs == 0 && map->count > 0;
 }
@@ -177,8 +173,8 @@ static struct ud_node *field_value(const struct use *use)
 static void leave_out(const struct use *use, const char *why, const char *help)
 {
     struct ud_cx *cx = use->reading->cx;
-    ud_not_migrated(cx, use->reading->migration, use->at,
-                    ud_format(cx->arena, "%s %s, so it is left out", use->flag->name, why), help);
+    ud_tell(use->reading, use->at,
+            ud_format(cx->arena, "%s %s, so it is left out", use->flag->name, why), help);
 }
 
 static void carry_flag(const struct use *use)
@@ -248,17 +244,15 @@ static struct ud_place place_of(const struct ud_reading *reading, const struct u
 static void carry_other(const struct use *use)
 {
     ud_str text = use->word->text;
-    if (!use->word->pending &&
-        (ud_str_starts(text, UD_MARK_OPEN) || ud_str_starts(text, UD_LATE_OPEN))) {
+    if (!use->word->pending && ud_str_starts_any(text, UD_MARK_OPEN "|" UD_LATE_OPEN)) {
         carry_words(use, text);
     } else if (use->word->pending) {
-        ud_not_migrated(use->reading->cx, use->reading->migration, use->at,
-                        "this holds flags for the kubelet that cannot be seen here",
-                        "write them out and migrate again, or put them into the new config");
+        ud_tell(use->reading, use->at, "this holds flags for the kubelet that cannot be seen here",
+                "write them out and migrate again, or put them into the new config");
     } else {
-        ud_not_migrated(use->reading->cx, use->reading->migration, use->at,
-                        "the kubelet has no such flag and would not start, so it is left out",
-                        "correct it and migrate again, or do without it");
+        ud_tell(use->reading, use->at,
+                "the kubelet has no such flag and would not start, so it is left out",
+                "correct it and migrate again, or do without it");
     }
 }
 
@@ -274,7 +268,7 @@ void ud_carry_kubelet_flags(struct ud_reading *reading, const struct ud_argument
         ud_str_split(&name, &use.value, '=');
         use.flag = flag_named(cx->arena, name);
         use.at = place_of(reading, use.word, name);
-        const struct ud_node *next = i + 1 < words->count ? words->entries[i + 1].value : NULL;
+        const struct ud_node *next = ud_list_get(words, i + 1);
         if (!use.flag) {
             carry_other(&use);
             /* The value of an unknown flag needs no finding of its own. */

@@ -17,16 +17,17 @@ enum ud_fate {
 struct ud_statement {
     const struct ud_script *script;
     const struct ud_shell_block *block;
+    /* Both are stretches of longer lists, and cannot grow. */
+    UD_VEC(const struct ud_shell_command) commands;
     /* Those of its calls; none if it only assigns, or defines a function that nothing calls. */
-    const struct ud_act *acts;
-    size_t act_count;
+    UD_VEC(const struct ud_act) acts;
     enum ud_fate fate;
 };
 
 struct ud_statements {
     const struct ud_script *script;
-    struct ud_statement *items;
-    size_t count;
+    const struct ud_part *part;
+    UD_VEC(struct ud_statement) list;
     /* False where it cannot be written back, as in bootcmd or a Jinja template. */
     bool editable;
 };
@@ -35,14 +36,21 @@ struct ud_reading {
     struct ud_cx *cx;
     struct ud_migration *migration;
     struct ud_deeds deeds;
-    /* For each of the deeds' scripts. */
-    struct ud_statements *scripts;
-    /* The call that is translated; NULL if a launcher makes it. */
+    /* For each of the deeds' processes. */
+    UD_VEC(struct ud_statements) scripts;
+    /* The call that is translated, and its script; NULL if a launcher makes it. */
     const struct ud_call *call;
+    const struct ud_statements *caller;
     struct ud_bootstrap bootstrap;
     /* What takes its place, if it has late flags. */
     ud_str late_flags;
 };
+
+static inline void ud_tell(const struct ud_reading *reading, struct ud_place at,
+                           const char *message, const char *help)
+{
+    ud_not_migrated(reading->cx, reading->migration, at, message, help);
+}
 
 /* ---- call.c ---- */
 

@@ -7,7 +7,7 @@ static struct ud_source *with_first_line(struct ud_arena *arena, struct ud_sourc
                                          size_t at, const char *line)
 {
     struct ud_splice splice = ud_splice_start(arena, source);
-    size_t blanks = source->text.size - ud_str_trim_start(ud_str_from(source->text, at)).size;
+    size_t blanks = ud_skip_set(source->text, at, UD_SPACES);
     bool has_one = ud_str_starts(ud_str_from(source->text, blanks), "#!");
     ud_splice_replace(&splice, at, blanks, NULL, (struct ud_place){0});
     ud_buf_puts(&splice.out, ud_text_if(!has_one, line));
@@ -35,10 +35,10 @@ static struct ud_statements *statements_of(const struct ud_reading *reading,
                                            const struct ud_script *script)
 {
     size_t i = 0;
-    while (reading->scripts[i].script != script) {
+    while (reading->scripts.items[i].script != script) {
         i++;
     }
-    return &reading->scripts[i];
+    return &reading->scripts.items[i];
 }
 
 /* NULL if nothing else is in it. */
@@ -52,16 +52,6 @@ static struct ud_source *without_runcmd(struct ud_arena *arena, const struct ud_
     struct ud_splice splice = ud_splice_start(arena, part->source);
     ud_splice_replace(&splice, entry->start, entry->end, NULL, (struct ud_place){0});
     return ud_splice_finish(&splice);
-}
-
-static void find_editable(struct ud_reading *reading, const struct ud_part *part)
-{
-    const struct ud_node *map = ud_part_map(part);
-    bool plain_config = part->kind == &ud_kind_cloud_config && map && map->style == UD_STYLE_BLOCK;
-    UD_EACH (const struct ud_script *, script, part->commands->scripts) {
-        statements_of(reading, script)->editable =
-            script->listed ? plain_config && !script->early : part->kind != &ud_kind_archive;
-    }
 }
 
 /* A runcmd that changes becomes the script that cloud-init would have made of it. `last` gets that.
@@ -97,20 +87,18 @@ static void report_part(struct ud_reading *reading, const struct ud_part *part)
     const struct ud_node *map = part->kind == &ud_kind_cloud_config ? ud_part_map(part) : NULL;
     const char *message =
         ud_format(cx->arena, "%s cannot use %s", successor->title, part->kind->name);
-    for (size_t i = 0; i < part->commands->scripts.count; i++) {
-        ud_report_rest(reading, statements_of(reading, part->commands->scripts.items[i]));
+    UD_EACH (const struct ud_script *, script, part->commands->scripts) {
+        ud_report_rest(reading, statements_of(reading, script));
     }
     UD_EACH_ENTRY (entry, map) {
         if (!ud_str_in(entry->key->text, "runcmd|bootcmd|merge_how|merge_type")) {
-            ud_not_migrated(cx, reading->migration, ud_node_place(entry->key), message,
-                            successor->no_scripts_help);
+            ud_tell(reading, ud_node_place(entry->key), message, successor->no_scripts_help);
         }
     }
     bool read =
         part->commands->scripts.count > 0 && ud_kind_has(ud_handled_kind(part), UD_TRAIT_SCRIPT);
     if (!map && !read && !ud_str_is_blank(part->source->text)) {
-        ud_not_migrated(cx, reading->migration, ud_at(part->source, 0), message,
-                        successor->no_scripts_help);
+        ud_tell(reading, ud_at(part->source, 0), message, successor->no_scripts_help);
     }
 }
 
@@ -121,13 +109,10 @@ static void report_other_calls(struct ud_reading *reading, const struct ud_part 
     ud_str rest = text;
     for (ud_str line; ud_str_next_line(&line, &rest);) {
         size_t at = ud_str_find(line, 0, UD_BOOTSTRAP_SH);
-        ud_str start = ud_str_trim_start(line);
-        if (at != UD_NOT_FOUND && !ud_str_starts(start, "#") && !ud_str_starts(start, "echo ")) {
-            ud_not_migrated(
-                reading->cx, reading->migration,
-                ud_at(part->source, (size_t)(line.data - text.data) + at),
-                "this use of bootstrap.sh is kept as it is, and fails on the new node",
-                "remove it; to have a call translated, put it into a script of its own");
+        if (at != UD_NOT_FOUND && !ud_str_starts_any(ud_str_trim_start(line), "#|echo ")) {
+            ud_tell(reading, ud_at(part->source, (size_t)(line.data - text.data) + at),
+                    "this use of bootstrap.sh is kept as it is, and fails on the new node",
+                    "remove it; to have a call translated, put it into a script of its own");
         }
     }
 }
@@ -137,7 +122,7 @@ static bool looks_like_data(ud_str text)
 {
     for (ud_str line; ud_str_next_line(&line, &text);) {
         line = ud_str_trim(line);
-        ud_str word = ud_str_slice(line, 0, ud_str_find_char(line, 0, ' '));
+        ud_str word = ud_str_before(line, ' ');
         if (line.size > 0 && line.data[0] != '#') {
             return ud_str_is(word, "---") || ud_str_ends(word, ":") ||
                    (ud_is_one_of(line.data[0], "{[<") && !ud_str_in(word, "[|[["));
@@ -151,8 +136,8 @@ static void settle_kind(struct ud_arena *arena, const struct ud_document *docume
                         struct ud_part *part)
 {
     ud_str text = part->source->text;
-    bool script = document->via || document->fragment || ud_str_contains(text, "/etc/eks/") ||
-                  ud_str_contains(text, UD_AL2_KUBELET_CONFIG) ||
+    bool script = document->via || document->fragment ||
+                  ud_str_mentions(text, "/etc/eks/|" UD_AL2_KUBELET_CONFIG) ||
                   ud_str_starts(ud_str_trim_start(text), "#!");
     if (part->kind == &ud_kind_plain && script && !looks_like_data(text)) {
         *part = *ud_part_new(arena, part->source, ud_kind_script.type);
@@ -194,16 +179,6 @@ static void write_late_flags(struct ud_reading *reading)
     }
 }
 
-static bool holds_call(const struct ud_part *part, const struct ud_call *call)
-{
-    for (size_t i = 0; call && i < part->commands->scripts.count; i++) {
-        if (part->commands->scripts.items[i] == call->script) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void ud_al2_read_settings(struct ud_cx *cx, struct ud_migration *migration,
                           struct ud_document *document)
 {
@@ -214,14 +189,11 @@ void ud_al2_read_settings(struct ud_cx *cx, struct ud_migration *migration,
     struct ud_reading reading = {
         .cx = cx, .migration = migration, .deeds = ud_document_deeds(cx, document)};
     ud_find_statements(&reading);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        find_editable(&reading, document->parts.items[i]);
-    }
     ud_find_bootstrap(&reading);
     /* The edits come first, since a flag wins over the config wherever it stands. */
-    for (size_t i = 0; i < reading.deeds.scripts.count; i++) {
-        for (size_t k = 0; k < reading.scripts[i].count && !ud_failed(cx); k++) {
-            ud_carry_edit(&reading, &reading.scripts[i], k);
+    UD_EACH_AT (struct ud_statements *, statements, reading.scripts) {
+        for (size_t i = 0; i < statements->list.count && !ud_failed(cx); i++) {
+            ud_carry_edit(&reading, statements, i);
         }
     }
     ud_carry_bootstrap(&reading);
@@ -240,14 +212,14 @@ void ud_al2_read_settings(struct ud_cx *cx, struct ud_migration *migration,
         } else {
             keep_rest(&reading, part, slot, &last);
         }
-        if (holds_call(part, reading.call)) {
+        if (reading.caller && reading.caller->part == part) {
             slot = UD_SLOT_POST;
         }
     }
-    for (size_t i = 0; i < last.parts.count; i++) {
-        keep(&reading, last.parts.items[i], last.parts.items[i]->source, slot);
+    UD_EACH (const struct ud_part *, part, last.parts) {
+        keep(&reading, part, part->source, slot);
     }
-    for (size_t i = 0; i < migration->parts.count; i++) {
-        report_other_calls(&reading, migration->parts.items[i]);
+    UD_EACH (const struct ud_part *, part, migration->parts) {
+        report_other_calls(&reading, part);
     }
 }

@@ -1,13 +1,10 @@
 /* What is left of a script. All of it keeps its bytes and its order. */
 #include "systems/al2/migrate/migrate.h"
 
-#include "schema/formats.h"
-
 #include <stdlib.h>
 
 /* They only prepare the shell for other commands. */
 #define PREPARATIONS "set|export|readonly|declare|shopt|cd|exit|true|:"
-#define PROXIES "HTTP_PROXY|HTTPS_PROXY|http_proxy|https_proxy"
 
 struct cut {
     struct ud_span span;
@@ -21,16 +18,6 @@ struct cuts {
     /* The end of the last cut that left nothing before it on its line. */
     size_t bare_to;
 };
-
-static const struct ud_shell_command *command_of(const struct ud_statement *statement, size_t i)
-{
-    return &statement->script->shell.commands.items[statement->block->commands.start + i];
-}
-
-static size_t command_count(const struct ud_statement *statement)
-{
-    return statement->block->commands.end - statement->block->commands.start;
-}
 
 static void note_names(struct ud_arena *arena, struct ud_table *used, ud_str text)
 {
@@ -49,32 +36,20 @@ static void note_uses(struct ud_arena *arena, struct ud_table *used,
 {
     ud_str text = statement->script->source->text;
     struct ud_span span = statement->block->text;
-    for (size_t i = 0; i < command_count(statement); i++) {
-        const struct ud_shell_command *command = command_of(statement, i);
+    UD_EACH_AT (const struct ud_shell_command *, command, statement->commands) {
         if (command->input) {
             note_names(arena, used,
                        ud_str_slice(text, command->input->body.start, command->input->body.end));
         }
     }
-    for (size_t i = 0; i < statement->act_count; i++) {
-        const struct ud_call *call = statement->acts[i].call;
-        if (statement->acts[i].kind == UD_ACT_RUNS && ud_calls_bootstrap(call) &&
-            call->layers == 0 && call->written->text.start >= span.start) {
-            note_names(arena, used, ud_str_slice(text, span.start, call->written->text.start));
-            span.start = call->written->text.end;
+    UD_EACH_AT (const struct ud_act *, act, statement->acts) {
+        if (ud_runs_bootstrap(act) && act->call->layers == 0 &&
+            act->call->written->text.start >= span.start) {
+            note_names(arena, used, ud_str_slice(text, span.start, act->call->written->text.start));
+            span.start = act->call->written->text.end;
         }
     }
     note_names(arena, used, ud_str_slice(text, span.start, span.end));
-}
-
-static bool is_for_bootstrap(ud_str name)
-{
-    for (size_t i = 0; i < UD_BOOTSTRAP_FLAGS; i++) {
-        if (ud_str_is(name, ud_bootstrap_options[i].variable)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* The one assignment that a statement is, with no command in it; else NULL. `next` is an index of
@@ -89,40 +64,41 @@ static const struct ud_setting *assignment_of(const struct ud_statement *stateme
          count++) {
         found = &variables->settings.items[(*next)++];
     }
-    bool declares = command_count(statement) == 1 && command_of(statement, 0)->count == 2 &&
-                    ud_str_in(command_of(statement, 0)->words[0].text, "export|readonly");
+    const struct ud_shell_command *command = statement->commands.items;
+    bool declares = statement->commands.count == 1 && command->count == 2 &&
+                    ud_str_in(command->words[0].text, "export|readonly");
     bool alone = count == 1 && found->block == statement->block;
-    return alone && (declares || command_count(statement) == 0) ? found : NULL;
+    return alone && (declares || statement->commands.count == 0) ? found : NULL;
 }
 
 static void drop_unused_variables(struct ud_reading *reading, struct ud_statements *statements)
 {
     struct ud_arena *arena = reading->cx->arena;
     const struct ud_setting **settings =
-        UD_NEW_ARRAY(arena, const struct ud_setting *, statements->count);
-    bool calls = reading->call && reading->call->script == statements->script;
+        UD_NEW_ARRAY(arena, const struct ud_setting *, statements->list.count);
     struct ud_table used = {0};
     size_t next = 0;
     note_names(arena, &used, reading->late_flags);
-    for (size_t i = 0; i < statements->count; i++) {
-        const struct ud_setting *setting = assignment_of(&statements->items[i], &next);
-        bool carried = setting && calls && is_for_bootstrap(setting->name) &&
+    UD_EACH_AT (const struct ud_statement *, statement, statements->list) {
+        const struct ud_setting *setting = assignment_of(statement, &next);
+        bool carried = setting && statements == reading->caller &&
+                       ud_option_of_variable(setting->name) &&
                        (!setting->exported || !reading->call->new_environment);
         /* One that was meant for bootstrap.sh and never got there stays, and is reported. */
-        if (setting && (carried || (!setting->exported && !is_for_bootstrap(setting->name))) &&
+        if (setting && (carried || (!setting->exported && !ud_option_of_variable(setting->name))) &&
             !ud_str_in(setting->name, "PATH|IFS|LANG")) {
-            settings[i] = setting;
-        } else if (statements->items[i].fate == UD_KEPT) {
-            note_uses(arena, &used, &statements->items[i]);
+            settings[statement_index] = setting;
+        } else if (statement->fate == UD_KEPT) {
+            note_uses(arena, &used, statement);
         }
     }
     /* What is sourced may read any variable. */
     bool open = statements->script->variables.open_from != UD_NOT_FOUND;
-    for (size_t i = statements->count; i-- > 0;) {
+    for (size_t i = statements->list.count; i-- > 0;) {
         if (settings[i] && (open || ud_table_has(&used, settings[i]->name))) {
-            note_uses(arena, &used, &statements->items[i]);
+            note_uses(arena, &used, &statements->list.items[i]);
         } else if (settings[i]) {
-            statements->items[i].fate = UD_GONE;
+            statements->list.items[i].fate = UD_GONE;
         }
     }
 }
@@ -135,16 +111,15 @@ static bool only_prepares(const struct ud_shell_command *command)
 
 static bool is_of_use(const struct ud_reading *reading, const struct ud_statement *statement)
 {
-    for (size_t i = 0; i < statement->act_count; i++) {
-        const struct ud_call *call = statement->acts[i].call;
-        if (!ud_calls_bootstrap(call) && !only_prepares(call->written)) {
+    UD_EACH_AT (const struct ud_act *, act, statement->acts) {
+        if (!ud_calls_bootstrap(act->call) && !only_prepares(act->call->written)) {
             return true;
         }
-        if (call == reading->call && reading->late_flags.size > 0) {
+        if (act->call == reading->call && reading->late_flags.size > 0) {
             return true;
         }
     }
-    return statement->act_count == 0 && command_count(statement) > 0;
+    return statement->acts.count == 0 && statement->commands.count > 0;
 }
 
 /* Variables whose script has nothing else left to do. */
@@ -154,17 +129,16 @@ static void report_lost_variables(struct ud_reading *reading, const struct ud_sc
     bool proxy = false;
     UD_EACH_AT (const struct ud_setting *, setting, script->variables.settings) {
         struct ud_place at = ud_at(script->source, setting->value.start);
-        if (!proxy && setting->exported && ud_str_in(setting->name, PROXIES)) {
+        if (!proxy && setting->exported && ud_str_in(setting->name, UD_PROXY_VARIABLES)) {
             proxy = true;
-            ud_not_migrated(reading->cx, reading->migration, at,
-                            "this proxy does not reach what joins the new node",
-                            "add the template proxy to the manifest");
+            ud_tell(reading, at, "this proxy does not reach what joins the new node",
+                    "add the template proxy to the manifest");
         } else if (ud_str_in(setting->name, UD_BOOTSTRAP_VARIABLES) &&
                    !(calls && setting->exported) &&
                    !ud_setting_is_used(reading->cx->arena, script, setting)) {
-            ud_not_migrated(reading->cx, reading->migration, at,
-                            "this variable never reached bootstrap.sh, so it is not translated",
-                            "if it was meant to work, put the setting into the new config");
+            ud_tell(reading, at,
+                    "this variable never reached bootstrap.sh, so it is not translated",
+                    "if it was meant to work, put the setting into the new config");
         }
     }
 }
@@ -172,8 +146,8 @@ static void report_lost_variables(struct ud_reading *reading, const struct ud_sc
 static void cut_heredocs(struct cuts *cuts, const struct ud_statement *statement)
 {
     ud_str text = cuts->script->source->text;
-    for (size_t i = 0; i < command_count(statement); i++) {
-        const struct ud_heredoc *input = command_of(statement, i)->input;
+    UD_EACH_AT (const struct ud_shell_command *, command, statement->commands) {
+        const struct ud_heredoc *input = command->input;
         if (input && input->body.start > statement->block->text.end) {
             size_t end = ud_min(ud_str_find_char(text, input->body.end, '\n'), text.size - 1) + 1;
             UD_PUSH(cuts->arena, cuts->list, (struct cut){{input->body.start, end}, ""});
@@ -187,7 +161,7 @@ static void cut_statement(struct cuts *cuts, const struct ud_statement *statemen
     ud_str text = cuts->script->source->text;
     struct cut cut = {statement->block->text, ""};
     size_t start = cut.span.start;
-    while (start > cuts->bare_to && ud_is_one_of(text.data[start - 1], " \t")) {
+    while (start > cuts->bare_to && ud_is_one_of(text.data[start - 1], UD_BLANKS)) {
         start--;
     }
     cut.span.end = ud_skip_set(text, cut.span.end, "; \t");
@@ -210,23 +184,18 @@ static void cut_statement(struct cuts *cuts, const struct ud_statement *statemen
 static void cut_calls(struct cuts *cuts, const struct ud_reading *reading,
                       const struct ud_statement *statement)
 {
-    for (size_t i = 0; i < statement->act_count; i++) {
-        const struct ud_call *call = statement->acts[i].call;
-        if (statement->acts[i].kind != UD_ACT_RUNS || !ud_calls_bootstrap(call)) {
+    UD_EACH_AT (const struct ud_act *, act, statement->acts) {
+        /* Other commands may share the text of an sh -c with it; the check that follows tells. */
+        if (!ud_runs_bootstrap(act) || act->call->layers > 0) {
             continue;
         }
-        struct cut cut = {cuts->script->shell.commands.items[call->command].text, "true"};
-        while (cut.span.end > cut.span.start &&
-               cuts->script->source->text.data[cut.span.end - 1] == ' ') {
-            cut.span.end--;
-        }
-        if (call == reading->call && reading->late_flags.size > 0) {
+        struct cut cut = {cuts->script->shell.commands.items[act->call->command].text, "true"};
+        cut.span.end =
+            ud_max(cut.span.start, ud_skip_back(cuts->script->source->text, cut.span.end, " "));
+        if (act->call == reading->call && reading->late_flags.size > 0) {
             cut.text = reading->late_flags.data;
         }
-        /* Other commands may share the text of an sh -c with it; the check that follows tells. */
-        if (call->layers == 0) {
-            UD_PUSH(cuts->arena, cuts->list, cut);
-        }
+        UD_PUSH(cuts->arena, cuts->list, cut);
     }
 }
 
@@ -241,11 +210,11 @@ struct ud_source *ud_rest_of_script(struct ud_reading *reading, struct ud_statem
 {
     const struct ud_script *script = statements->script;
     struct cuts cuts = {.arena = reading->cx->arena, .script = script};
-    bool changed = reading->call && reading->call->script == script;
+    bool changed = statements == reading->caller;
     bool of_use = false;
-    for (size_t i = 0; i < statements->count; i++) {
-        changed |= statements->items[i].fate != UD_KEPT;
-        of_use |= statements->items[i].fate == UD_KEPT && is_of_use(reading, &statements->items[i]);
+    UD_EACH_AT (const struct ud_statement *, statement, statements->list) {
+        changed |= statement->fate != UD_KEPT;
+        of_use |= statement->fate == UD_KEPT && is_of_use(reading, statement);
     }
     report_lost_variables(reading, script);
     if (!of_use) {
@@ -255,11 +224,11 @@ struct ud_source *ud_rest_of_script(struct ud_reading *reading, struct ud_statem
         return script->source;
     }
     drop_unused_variables(reading, statements);
-    for (size_t i = 0; i < statements->count; i++) {
-        if (statements->items[i].fate == UD_KEPT) {
-            cut_calls(&cuts, reading, &statements->items[i]);
+    UD_EACH_AT (const struct ud_statement *, statement, statements->list) {
+        if (statement->fate == UD_KEPT) {
+            cut_calls(&cuts, reading, statement);
         } else {
-            cut_statement(&cuts, &statements->items[i]);
+            cut_statement(&cuts, statement);
         }
     }
     if (cuts.list.count > 1) {
@@ -282,14 +251,13 @@ void ud_report_rest(struct ud_reading *reading, const struct ud_statements *stat
     const char *message = ud_format(cx->arena, "%s runs no scripts", successor->title);
     struct ud_table lines = {0};
     report_lost_variables(reading, statements->script);
-    UD_EACH_AT (const struct ud_statement *, statement, *statements) {
-        for (size_t k = 0; statement->fate == UD_KEPT && k < command_count(statement); k++) {
-            const struct ud_shell_command *command = command_of(statement, k);
+    UD_EACH_AT (const struct ud_statement *, statement, statements->list) {
+        UD_EACH_AT (const struct ud_shell_command *, command, statement->commands) {
             struct ud_place at = ud_at(statements->script->source, command->words[0].start);
             bool translated = reading->call && reading->call->written == command;
-            if (!translated && !only_prepares(command) &&
+            if (statement->fate == UD_KEPT && !translated && !only_prepares(command) &&
                 ud_table_add(cx->arena, &lines, ud_str_of(ud_place_name(cx->arena, at)))) {
-                ud_not_migrated(cx, reading->migration, at, message, successor->no_scripts_help);
+                ud_tell(reading, at, message, successor->no_scripts_help);
             }
         }
     }

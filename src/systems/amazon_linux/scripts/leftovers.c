@@ -110,7 +110,7 @@ static bool uses(const struct ud_act *act, const struct leftover *leftover)
     if (act->kind == UD_ACT_RUNS && runs_leftover(act->call, leftover)) {
         return true;
     }
-    if (leftover->paths && ud_path_in(act->path, leftover->paths)) {
+    if (ud_path_in(act->path, leftover->paths)) {
         /* A stub is still there, and a call of it has a finding of its own. */
         return ud_act_writes(act) || !ud_str_is(act->path, UD_BOOTSTRAP_SH);
     }
@@ -147,10 +147,11 @@ static bool looks_for(const struct ud_act *act, const struct leftover *leftover)
            (leftover->units && ud_call_names_unit(call, leftover->units) && !uses(act, leftover));
 }
 
-static bool is_used(const struct ud_acts *acts, const struct leftover *leftover)
+static bool any_act(const struct ud_acts *acts, const struct leftover *leftover,
+                    bool (*test)(const struct ud_act *act, const struct leftover *leftover))
 {
-    for (size_t i = 0; i < acts->list.count; i++) {
-        if (uses(&acts->list.items[i], leftover)) {
+    UD_EACH_AT (const struct ud_act *, act, acts->list) {
+        if (test(act, leftover)) {
             return true;
         }
     }
@@ -159,8 +160,8 @@ static bool is_used(const struct ud_acts *acts, const struct leftover *leftover)
 
 static bool is_in_document(const struct ud_document *document, const char *text)
 {
-    for (size_t i = 0; i < document->parts.count; i++) {
-        if (ud_str_contains(document->parts.items[i]->source->text, text)) {
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (ud_str_contains(part->source->text, text)) {
             return true;
         }
     }
@@ -171,11 +172,6 @@ static void find_uses(struct ud_arena *arena, struct ud_leftovers *found,
                       const struct ud_acts *acts, const struct leftover *leftover)
 {
     const struct ud_script *careful = NULL;
-    for (size_t i = 0; i < acts->list.count; i++) {
-        if (provides(&acts->list.items[i], leftover)) {
-            return;
-        }
-    }
     UD_EACH_AT (const struct ud_act *, act, acts->list) {
         if (looks_for(act, leftover)) {
             careful = act->call->script;
@@ -194,7 +190,9 @@ struct ud_leftovers ud_find_leftovers(struct ud_arena *arena, const struct ud_de
     struct ud_leftovers found = {0};
     for (size_t row = 0; row < UD_COUNT(leftovers); row++) {
         const char *cure = leftovers[row].cured_by;
-        if (is_used(&deeds->acts, &leftovers[row]) &&
+        /* Nearly every row is unused, which is quicker to tell than the rest. */
+        if (any_act(&deeds->acts, &leftovers[row], uses) &&
+            !any_act(&deeds->acts, &leftovers[row], provides) &&
             (!cure || !is_in_document(deeds->document, cure))) {
             find_uses(arena, &found, &deeds->acts, &leftovers[row]);
         }
@@ -225,10 +223,9 @@ static void check_variables(struct ud_cx *cx, const struct ud_script *script)
 void ud_check_leftovers(struct ud_cx *cx, const struct ud_deeds *deeds)
 {
     struct ud_leftovers found = ud_find_leftovers(cx->arena, deeds);
-    for (size_t i = 0; i < found.list.count; i++) {
-        const struct ud_leftover *leftover = &found.list.items[i];
+    UD_EACH_AT (const struct ud_leftover *, leftover, found.list) {
         /* An edit names its file twice. */
-        bool again = i > 0 && leftover[-1].lack == leftover->lack &&
+        bool again = leftover_index > 0 && leftover[-1].lack == leftover->lack &&
                      strcmp(ud_place_name(cx->arena, leftover[-1].act->at),
                             ud_place_name(cx->arena, leftover->act->at)) == 0;
         if (!leftover->guarded && !again) {
@@ -236,8 +233,8 @@ void ud_check_leftovers(struct ud_cx *cx, const struct ud_deeds *deeds)
             ud_help(cx, "%s", leftover->help);
         }
     }
-    for (size_t i = 0; i < deeds->scripts.count; i++) {
-        check_variables(cx, deeds->scripts.items[i]);
+    UD_EACH_AT (const struct ud_process *, process, deeds->processes) {
+        check_variables(cx, process->script);
     }
     UD_EACH (const struct ud_part *, part, deeds->document->parts) {
         if (ud_needs_python2(deeds->document, part)) {

@@ -1,5 +1,5 @@
-#include "systems/cloud_init/config/accounts.h"
-
+/* The users and groups of a merged cloud-config, and what depends on them. */
+#include "systems/cloud_init/cloud_config.h"
 #include "systems/cloud_init/config/loose.h"
 #include "systems/cloud_init/scripts/commands.h"
 
@@ -34,8 +34,7 @@ static void add_names(struct accounts *accounts, const struct ud_node *names)
     for (ud_str name; ud_str_split(&name, &rest, ',');) {
         add_name(accounts, ud_str_trim(name), BY_MODULE);
     }
-    for (size_t i = 0; ud_node_is(names, UD_LIST | UD_MAP) && i < names->count; i++) {
-        const struct ud_entry *entry = &names->entries[i];
+    UD_EACH_ENTRY (entry, names) {
         add_names(accounts, entry->key ? entry->key : entry->value);
     }
 }
@@ -57,8 +56,8 @@ static void add_user(struct accounts *accounts, const struct ud_node *user)
 static void add_users(struct accounts *accounts, const struct ud_node *config)
 {
     const struct ud_node *users = ud_map_get(config, "users");
-    for (size_t i = 0; ud_node_is(users, UD_LIST) && i < users->count; i++) {
-        add_user(accounts, users->entries[i].value);
+    UD_EACH_VALUE (user, ud_node_if(users, UD_LIST)) {
+        add_user(accounts, user);
     }
     if (!ud_node_is(users, UD_LIST)) {
         add_names(accounts, users);
@@ -145,13 +144,11 @@ static void check_owner(struct ud_cx *cx, const struct accounts *accounts,
 }
 
 /* The top-level keys go to the default user, and to root with a command that refuses the login. */
-static void check_keys(struct ud_cx *cx, const struct accounts *accounts,
-                       const struct ud_node *config)
+static void check_keys(struct ud_cx *cx, const struct ud_node *config)
 {
     const struct ud_entry *keys = ud_map_find(config, UD_STR("ssh_authorized_keys"));
     const struct ud_node *disable_root = ud_map_get(config, "disable_root");
-    if (!keys || keys->value->count == 0 || accounts->keeps_default ||
-        (disable_root && !ud_cloud_is_true(disable_root)) ||
+    if (!keys || keys->value->count == 0 || (disable_root && !ud_cloud_is_true(disable_root)) ||
         ud_map_get(config, "disable_root_opts")) {
         return;
     }
@@ -161,11 +158,10 @@ static void check_keys(struct ud_cx *cx, const struct accounts *accounts,
     ud_help(cx, "add \"- default\" to users, or move the keys into the entry of a user");
 }
 
-static void check_logins(struct ud_cx *cx, const struct accounts *accounts,
-                         const struct ud_node *config)
+static void check_logins(struct ud_cx *cx, const struct ud_node *config)
 {
     ud_str keys = UD_STR("password|ssh_import_id");
-    for (ud_str key; !accounts->keeps_default && ud_str_split(&key, &keys, '|');) {
+    for (ud_str key; ud_str_split(&key, &keys, '|');) {
         const struct ud_entry *login = ud_map_find(config, key);
         if (login && login->value->kind != UD_NULL &&
             login->value->count + login->value->text.size > 0) {
@@ -199,19 +195,20 @@ void ud_check_accounts(struct ud_cx *cx, const struct ud_document *document,
     struct accounts accounts = {.arena = cx->arena};
     add_users(&accounts, config);
     /* A part with a merge rule may add to the users of one that is not here. */
-    if (!document->fragment || !ud_document_may_name(document, "merge_how|merge_type")) {
-        check_keys(cx, &accounts, config);
-        check_logins(cx, &accounts, config);
+    if (!accounts.keeps_default &&
+        (!document->fragment || !ud_document_may_name(document, "merge_how|merge_type"))) {
+        check_keys(cx, config);
+        check_logins(cx, config);
     }
-    const struct ud_node *files = ud_map_get(config, "write_files");
-    if (!ud_node_is(files, UD_LIST)) {
+    const struct ud_node *files = ud_cloud_list(config, "write_files");
+    if (!files) {
         return;
     }
     add_packages(&accounts, ud_map_get(config, "packages"));
-    for (size_t i = 0; i < document->parts.count; i++) {
-        add_calls(&accounts, ud_part_commands(cx, document->parts.items[i]));
+    UD_EACH (struct ud_part *, part, document->parts) {
+        add_calls(&accounts, ud_part_commands(cx, part));
     }
-    for (size_t i = 0; i < files->count; i++) {
-        check_owner(cx, &accounts, files->entries[i].value);
+    UD_EACH_VALUE (file, files) {
+        check_owner(cx, &accounts, file);
     }
 }

@@ -1,11 +1,8 @@
 /* cloud-init's merge of cloud-configs, and what it loses on the way. */
-#include "systems/cloud_init/config/merge.h"
-
 #include "base/limits.h"
 #include "base/utf8.h"
 #include "systems/cloud_init/cloud_config.h"
 #include "systems/cloud_init/config/merge_rule.h"
-#include "systems/cloud_init/config/patch.h"
 #include "tree/json_patch.h"
 
 enum { EXTENDS = UD_MERGE_APPEND | UD_MERGE_PREPEND };
@@ -60,9 +57,9 @@ static bool covers(const struct ud_node *whole, const struct ud_node *some)
     for (size_t i = 0; whole->kind == UD_LIST && i < whole->count && found < some->count; i++) {
         found += ud_node_equal(whole->entries[i].value, some->entries[found].value);
     }
-    for (size_t i = 0; some->kind == UD_MAP && whole->kind == UD_MAP && i < some->count; i++) {
-        const struct ud_node *value = some->entries[i].value;
-        const struct ud_entry *same = ud_map_find(whole, some->entries[i].key->text);
+    UD_EACH_ENTRY (entry, ud_node_if(some, UD_MAP)) {
+        const struct ud_node *value = entry->value;
+        const struct ud_entry *same = ud_map_find(whole, entry->key->text);
         found += same && (!(value->kind & (UD_LIST | UD_MAP)) || covers(same->value, value));
     }
     return found == some->count;
@@ -180,8 +177,8 @@ static const struct ud_node *items_of(struct ud_arena *arena, const struct ud_no
         return node;
     }
     struct ud_node *items = ud_list_new(arena);
-    for (size_t i = 0; i < node->count; i++) {
-        ud_list_add(arena, items, node->entries[i].key);
+    UD_EACH_ENTRY (entry, node) {
+        ud_list_add(arena, items, entry->key);
     }
     for (size_t at = 0, end = 0; at < node->text.size; at = end) {
         while (ud_utf8_continues(ud_str_at(node->text, ++end))) {
@@ -195,8 +192,8 @@ static const struct ud_node *items_of(struct ud_arena *arena, const struct ud_no
 static void extend(struct merger *m, struct ud_draft *list, const struct ud_node *items)
 {
     size_t start = m->rule.list & UD_MERGE_APPEND ? ud_draft_count(list) : 0;
-    for (size_t i = 0; i < items->count; i++) {
-        ud_draft_insert(m->cx->arena, list, start + i, NULL, items->entries[i].value);
+    UD_EACH_VALUE (item, items) {
+        ud_draft_insert(m->cx->arena, list, start + item_index, NULL, item);
     }
 }
 
@@ -290,7 +287,8 @@ static bool add_config(struct merger *m, const struct ud_part *part)
         return !part->deferred && !(root && root->pending);
     }
     m->partial |= ud_node_holds_pending(body);
-    if (ud_merge_rule_read(&m->rule, m->quiet, part, body) && !m->rule.pending) {
+    m->rule = ud_merge_rule_read(m->quiet, part, body);
+    if (!m->rule.refused && !m->rule.pending) {
         ud_undo_log_close(&m->log, merge(m, NULL, m->config, body));
     }
     return !m->rule.pending;
@@ -317,14 +315,11 @@ static bool add_patch(struct merger *m, const struct ud_part *part)
 
 static bool add_piece(struct merger *m, const struct ud_part *part, bool checking)
 {
-    if (part->kind == &ud_kind_jinja && ud_handled_kind(part) == &ud_kind_cloud_config) {
-        bool usable = checking || !ud_jinja_computes(part->source->text);
-        const struct ud_part *config = usable ? ud_jinja_cloud_config(m->quiet, part) : NULL;
-        return config && add_config(m, config);
-    }
     const struct ud_part_kind *kind = ud_handled_kind(part);
     if (kind == &ud_kind_cloud_config) {
-        return add_config(m, part);
+        bool usable = checking || part->kind == kind || !ud_jinja_computes(part->source->text);
+        const struct ud_part *config = usable ? ud_handled_config(m->quiet, part) : NULL;
+        return config && add_config(m, config);
     }
     if (kind == &ud_kind_jsonp) {
         return part->kind == &ud_kind_jsonp && add_patch(m, part);

@@ -24,7 +24,6 @@ struct reader {
     size_t end;
     /* Only a cloud-config's rule is ever read, so on another part nothing is lost. */
     bool matters;
-    bool ok;
 };
 
 static void point_at(struct reader *r, const struct ud_node *node)
@@ -40,13 +39,13 @@ static const char *show(const struct reader *r, ud_str text)
 
 static void refuse(struct reader *r, const char *what)
 {
-    if (r->ok) {
+    if (!r->rule->refused) {
         ud_report(r->cx, ud_error_if(r->matters), r->at, UD_CODE("bad-merge-rule"),
                   "%s, so cloud-init %s", what,
                   r->matters ? "drops the whole part" : "could not merge by it");
         ud_help(r->cx, "write terms such as " UD_APPENDING_RULE);
     }
-    r->ok = false;
+    r->rule->refused = true;
 }
 
 static unsigned option_named(struct reader *r, ud_str word, bool listed)
@@ -75,7 +74,7 @@ static unsigned option_named(struct reader *r, ud_str word, bool listed)
 static void add_term(struct reader *r, ud_str kind, unsigned bits)
 {
     /* The kinds are Python modules, which may be given their prefix. */
-    kind = ud_str_from(kind, ud_str_starts(kind, "m_") ? 2 : 0);
+    ud_str_take(&kind, "m_");
     unsigned *term = NULL;
     if (ud_str_is(kind, "dict")) {
         term = &r->rule->dict;
@@ -172,8 +171,8 @@ static void read_body(struct reader *r, const struct ud_node *value)
     } else if (value->kind == UD_STRING) {
         read_text(r, value->text);
     } else if (value->kind == UD_LIST) {
-        for (size_t i = 0; i < value->count; i++) {
-            read_item(r, value->entries[i].value);
+        UD_EACH_VALUE (item, value) {
+            read_item(r, item);
         }
     } else if (value->kind != UD_NULL && (value->kind != UD_MAP || value->count > 0)) {
         refuse(r, "the merge rule is neither text nor a list");
@@ -195,27 +194,27 @@ static const struct ud_entry *entry_with_rule(struct ud_cx *cx, const struct ud_
     return how;
 }
 
-bool ud_merge_rule_read(struct ud_merge_rule *out, struct ud_cx *cx, const struct ud_part *part,
-                        const struct ud_node *body)
+struct ud_merge_rule ud_merge_rule_read(struct ud_cx *cx, const struct ud_part *part,
+                                        const struct ud_node *body)
 {
-    *out = (struct ud_merge_rule){.entry = entry_with_rule(cx, body), .pending = !body};
-    struct reader r = {cx, out, .matters = part->kind == &ud_kind_cloud_config, .ok = true};
-    if (out->entry) {
-        read_body(&r, out->entry->value);
+    struct ud_merge_rule rule = {.entry = entry_with_rule(cx, body), .pending = !body};
+    struct reader r = {cx, &rule, .matters = part->kind == &ud_kind_cloud_config};
+    if (rule.entry) {
+        read_body(&r, rule.entry->value);
     }
-    bool in_body = out->dict || out->list || out->str;
+    bool in_body = rule.dict || rule.list || rule.str;
     r.at = part->merge_type_at;
     r.end = r.at.offset;
     read_text(&r, ud_str_of(part->merge_type));
-    if (!out->dict && !out->list && !out->str) {
-        out->is_default = true;
-        out->dict = UD_MERGE_GIVEN | UD_MERGE_REPLACE;
+    if (!rule.dict && !rule.list && !rule.str) {
+        rule.is_default = true;
+        rule.dict = UD_MERGE_GIVEN | UD_MERGE_REPLACE;
     }
-    if (r.ok && !out->dict && body && !out->pending && body->count > 0) {
-        ud_error(cx, in_body && out->entry ? ud_node_place(out->entry->key) : r.at,
+    if (!rule.refused && !rule.dict && body && !rule.pending && body->count > 0) {
+        ud_error(cx, in_body ? ud_node_place(rule.entry->key) : r.at,
                  UD_CODE("merge-discards-part"),
                  "the merge rule has no dict(), so cloud-init discards the whole part");
         ud_help(cx, "to append lists, write " UD_APPENDING_RULE);
     }
-    return r.ok;
+    return rule;
 }

@@ -27,13 +27,14 @@ struct ud_merge_rule {
     bool is_default;
     /* It waits for a value. */
     bool pending;
+    /* cloud-init drops the part for it. */
+    bool refused;
     /* The entry of the body that cloud-init takes out before merging, if any. */
     const struct ud_entry *entry;
 };
 
-/* From `body` (NULL: not known) and then the part's header. False if cloud-init drops the part
- * for it. Reports what is wrong with it. */
-bool ud_merge_rule_read(struct ud_merge_rule *out, struct ud_cx *cx, const struct ud_part *part,
-                        const struct ud_node *body);
+/* From `body` (NULL: not known) and then the part's header. Reports what is wrong with it. */
+struct ud_merge_rule ud_merge_rule_read(struct ud_cx *cx, const struct ud_part *part,
+                                        const struct ud_node *body);
 
 #endif

@@ -1,10 +1,8 @@
-#include "systems/cloud_init/config/patch.h"
-
+/* A #cloud-config-jsonp part: a JSON patch of the cloud-config merged so far. */
+#include "systems/cloud_init/cloud_config.h"
 #include "tree/json_patch.h"
 #include "tree/placeholder.h"
 #include "tree/read.h"
-
-#define MARKER "#cloud-config-jsonp"
 
 const struct ud_node *ud_jsonp_read(struct ud_cx *cx, const struct ud_part *part)
 {
@@ -13,7 +11,7 @@ const struct ud_node *ud_jsonp_read(struct ud_cx *cx, const struct ud_part *part
         return NULL;
     }
     ud_str json = ud_str_trim_start(text);
-    json = ud_str_from(json, ud_str_starts(json, MARKER) ? strlen(MARKER) : 0);
+    ud_str_take(&json, ud_kind_jsonp.marker);
     struct ud_source *source =
         ud_source_slice(cx->arena, part->source, text.size - json.size, text.size);
     const struct ud_node *operations =

@@ -4,10 +4,10 @@
 static size_t template_end(const struct ud_script *script, ud_str text, size_t at)
 {
     ud_str rest = ud_str_from(text, at);
-    if (!ud_str_starts(rest, "${") && !ud_str_starts(rest, "{{")) {
+    if (!ud_str_starts_any(rest, "${|{{")) {
         return at;
     }
-    size_t end = ud_min(ud_str_find_char(rest, 0, '}'), rest.size);
+    size_t end = ud_skip_until(rest, 0, "}");
     if (ud_variable_is_set(&script->variables, ud_str_slice(rest, 2, end))) {
         return at;
     }

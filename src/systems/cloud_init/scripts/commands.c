@@ -16,8 +16,8 @@ static void add_piece(struct ud_source *script, struct ud_buf *text, struct ud_p
 static void add_command_list(struct ud_cx *cx, struct ud_commands *commands,
                              const struct ud_part *part, const char *key)
 {
-    const struct ud_node *list = ud_map_get(ud_part_map(part), key);
-    if (!ud_node_is(list, UD_LIST)) {
+    const struct ud_node *list = ud_cloud_list(ud_part_map(part), key);
+    if (!list) {
         return;
     }
     struct ud_source *script = ud_source_new(cx->arena, part->source->name, UD_STR(""));
@@ -27,8 +27,7 @@ static void add_command_list(struct ud_cx *cx, struct ud_commands *commands,
         if (item->kind == UD_STRING) {
             add_piece(script, &text, ud_at(ud_node_source(cx->arena, item), 0), item->text);
         }
-        for (size_t k = 0; item->kind == UD_LIST && k < item->count; k++) {
-            const struct ud_node *word = item->entries[k].value;
+        UD_EACH_VALUE (word, ud_node_if(item, UD_LIST)) {
             add_piece(script, &text, ud_node_place(word), UD_STR(""));
             ud_shell_write_word(&text, word->text);
             ud_buf_putc(&text, ' ');
@@ -46,10 +45,9 @@ static void add_command_list(struct ud_cx *cx, struct ud_commands *commands,
 static void add_written_scripts(struct ud_cx *cx, struct ud_commands *commands,
                                 const struct ud_part *part)
 {
-    const struct ud_node *files = ud_map_get(ud_part_map(part), "write_files");
-    for (size_t i = 0; ud_node_is(files, UD_LIST) && i < files->count; i++) {
-        const struct ud_node *path = ud_map_get(files->entries[i].value, "path");
-        const struct ud_node *content = ud_map_get(files->entries[i].value, "content");
+    UD_EACH_VALUE (file, ud_cloud_list(ud_part_map(part), "write_files")) {
+        const struct ud_node *path = ud_map_get(file, "path");
+        const struct ud_node *content = ud_map_get(file, "content");
         if (!path || !ud_node_is(content, UD_STRING) || !ud_shebang_is_shell(content->text)) {
             continue;
         }
@@ -69,12 +67,10 @@ size_t ud_script_start(const struct ud_part *part)
     ud_str text = part->source->text;
     ud_str rest = text;
     if (part->kind == &ud_kind_jinja) {
-        rest = ud_after_first_line(text);
+        rest = ud_str_after(text, '\n');
     }
     if (ud_handled_kind(part) == &ud_kind_boothook) {
-        if (ud_str_starts(rest, ud_kind_boothook.marker)) {
-            rest = ud_str_from(rest, strlen(ud_kind_boothook.marker));
-        }
+        ud_str_take(&rest, ud_kind_boothook.marker);
         rest = ud_str_trim_start(rest);
     }
     return text.size - rest.size;
@@ -124,9 +120,9 @@ static void add_archive(struct ud_cx *quiet, struct ud_commands *commands,
 {
     struct ud_pieces entries = {0};
     ud_archive_open(quiet, archive, &entries);
-    for (size_t i = 0; i < entries.list.count; i++) {
-        ud_part_parse(quiet, entries.list.items[i].part);
-        add_part(quiet, commands, entries.list.items[i].part);
+    UD_EACH_AT (const struct ud_piece *, entry, entries.list) {
+        ud_part_parse(quiet, entry->part);
+        add_part(quiet, commands, entry->part);
     }
 }
 
@@ -152,9 +148,9 @@ const struct ud_commands *ud_part_commands(struct ud_cx *cx, struct ud_part *par
 const struct ud_call *ud_part_find_call(struct ud_cx *cx, struct ud_part *part, ud_call_test *test)
 {
     const struct ud_commands *commands = ud_part_commands(cx, part);
-    for (size_t i = 0; i < commands->calls.count; i++) {
-        if (test(&commands->calls.items[i])) {
-            return &commands->calls.items[i];
+    UD_EACH_AT (const struct ud_call *, call, commands->calls) {
+        if (test(call)) {
+            return call;
         }
     }
     return NULL;

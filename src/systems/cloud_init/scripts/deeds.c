@@ -17,27 +17,30 @@ static enum stage stage_of(const struct ud_script *script)
 
 static void add_stage(struct ud_cx *cx, struct ud_deeds *deeds, enum stage stage)
 {
-    for (size_t i = 0; i < deeds->document->parts.count; i++) {
-        const struct ud_commands *commands = ud_part_commands(cx, deeds->document->parts.items[i]);
+    UD_EACH (struct ud_part *, part, deeds->document->parts) {
+        const struct ud_commands *commands = ud_part_commands(cx, part);
         UD_EACH (const struct ud_script *, script, commands->scripts) {
             if (stage_of(script) != stage) {
                 continue;
             }
-            UD_PUSH(cx->arena, deeds->scripts, script);
+            size_t first = deeds->acts.list.count;
             for (size_t call = script->calls.start; call < script->calls.end; call++) {
                 ud_add_acts(cx->arena, &deeds->acts, &commands->calls.items[call]);
             }
+            UD_PUSH(cx->arena, deeds->processes,
+                    (struct ud_process){script, part, {first, deeds->acts.list.count}});
         }
     }
 }
 
 static void add_written_files(struct ud_cx *cx, struct ud_acts *acts, const struct ud_part *part)
 {
-    const struct ud_part *config = part->deferred ? NULL : ud_handled_config(ud_quiet(cx), part);
-    const struct ud_node *files = config ? ud_map_get(ud_part_map(config), "write_files") : NULL;
-    UD_EACH_VALUE (file, ud_node_if(files, UD_LIST)) {
+    const struct ud_part *config = ud_handled_config(ud_quiet(cx), part);
+    if (!config) {
+        return;
+    }
+    UD_EACH_VALUE (file, ud_cloud_list(ud_part_map(config), "write_files")) {
         const struct ud_node *path = ud_map_get(file, "path");
-        const struct ud_node *content = ud_map_get(file, "content");
         if (!path) {
             continue;
         }
@@ -46,7 +49,7 @@ static void add_written_files(struct ud_cx *cx, struct ud_acts *acts, const stru
                 (struct ud_act){.kind = appends ? UD_ACT_APPENDS : UD_ACT_REPLACES,
                                 .path = path->text,
                                 .at = ud_node_place(path),
-                                .content = content ? content->text : UD_STR("")});
+                                .content = ud_node_text(ud_map_get(file, "content"))});
     }
 }
 
@@ -54,12 +57,23 @@ struct ud_deeds ud_document_deeds(struct ud_cx *cx, const struct ud_document *do
 {
     struct ud_deeds deeds = {.document = document};
     add_stage(cx, &deeds, EARLY);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        add_written_files(cx, &deeds.acts, document->parts.items[i]);
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        add_written_files(cx, &deeds.acts, part);
     }
     add_stage(cx, &deeds, SCRIPTS);
     add_stage(cx, &deeds, COMMAND_LISTS);
     return deeds;
+}
+
+const struct ud_call *ud_last_call(const struct ud_deeds *deeds, const struct ud_process *process,
+                                   ud_call_test *test)
+{
+    for (size_t i = process->acts.end; i-- > process->acts.start;) {
+        if (test(deeds->acts.list.items[i].call)) {
+            return deeds->acts.list.items[i].call;
+        }
+    }
+    return NULL;
 }
 
 struct ud_deeds ud_check_deeds(struct ud_cx *cx, const struct ud_document *document)
@@ -74,8 +88,8 @@ struct ud_deeds ud_check_deeds(struct ud_cx *cx, const struct ud_document *docum
 void ud_check_late_starts_of_stock(struct ud_cx *cx, const struct ud_acts *acts)
 {
     struct ud_acts starts = ud_starts_that_wait_for(cx->arena, acts, UD_AFTER_SCRIPTS);
-    for (size_t i = 0; i < starts.list.count; i++) {
-        ud_warning(cx, starts.list.items[i].at, UD_CODE("waits-for-cloud-init"),
+    UD_EACH_AT (const struct ud_act *, start, starts.list) {
+        ud_warning(cx, start->at, UD_CODE("waits-for-cloud-init"),
                    "this waits for a unit that starts only after cloud-init has ended");
         ud_help(cx, "add --no-block");
     }

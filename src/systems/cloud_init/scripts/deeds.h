@@ -5,12 +5,25 @@
 #include "script/calls_acts.h"
 #include "systems/cloud_init/scripts/commands.h"
 
+#define UD_PROXY_VARIABLES "HTTP_PROXY|HTTPS_PROXY|http_proxy|https_proxy"
+
+/* One run of a script. */
+struct ud_process {
+    const struct ud_script *script;
+    const struct ud_part *part;
+    struct ud_span acts; /* indexes */
+};
+
 struct ud_deeds {
     const struct ud_document *document;
     /* Both in the order of cloud-init's stages; within one, in that of the document. */
-    UD_VEC(const struct ud_script *) scripts;
+    UD_VEC(struct ud_process) processes;
     struct ud_acts acts;
 };
+
+/* The last call of the process that passes `test`, or NULL. */
+const struct ud_call *ud_last_call(const struct ud_deeds *deeds, const struct ud_process *process,
+                                   ud_call_test *test);
 
 struct ud_deeds ud_document_deeds(struct ud_cx *cx, const struct ud_document *document);
 /* The same, after the rules that hold on every image. */

@@ -3,7 +3,6 @@
 
 #include "systems/cloud_init/pieces.h"
 
-#define PROXIES "HTTP_PROXY|HTTPS_PROXY|http_proxy|https_proxy"
 /* The shell or systemd gives them a value in every script. */
 #define ALWAYS_SET "PATH|PWD|IFS|LANG|HOSTNAME|SHELL|UID|EUID|RANDOM|SECONDS|TERM|HOME"
 #define BUILTINS "export|set|echo|printf|true|:|exit|cd|unset|declare|readonly|local|[|[[|test"
@@ -122,7 +121,7 @@ static void check_uses(struct ud_cx *cx, const struct ud_deeds *deeds,
             !ud_table_add(cx->arena, &seen, use->name)) {
             continue;
         }
-        const struct ud_script *other = deeds->scripts.items[setter];
+        const struct ud_script *other = deeds->processes.items[setter].script;
         /* A merge may join two lists into one script. */
         if (other->listed && script->listed && other->early == script->early) {
             continue;
@@ -141,9 +140,8 @@ static void check_uses(struct ud_cx *cx, const struct ud_deeds *deeds,
 static void check_last_export(struct ud_cx *cx, const struct ud_script *script,
                               const struct ud_call *last_program)
 {
-    for (size_t i = 0; i < script->variables.settings.count && !script->listed; i++) {
-        const struct ud_setting *setting = &script->variables.settings.items[i];
-        if (setting->exported && ud_str_in(setting->name, PROXIES) &&
+    UD_EACH_AT (const struct ud_setting *, setting, script->variables.settings) {
+        if (!script->listed && setting->exported && ud_str_in(setting->name, UD_PROXY_VARIABLES) &&
             !ud_setting_is_used(cx->arena, script, setting) && script->functions.count == 0 &&
             (!last_program || last_program->command < setting->command)) {
             ud_warning(cx, ud_at(script->source, setting->value.start), UD_CODE("lost-export"),
@@ -155,25 +153,17 @@ static void check_last_export(struct ud_cx *cx, const struct ud_script *script,
     }
 }
 
+static bool runs_program(const struct ud_call *call)
+{
+    return !ud_str_in(call->name, BUILTINS);
+}
+
 void ud_check_exports(struct ud_cx *cx, const struct ud_deeds *deeds)
 {
     struct ud_table set_before = {0};
-    const struct ud_acts *acts = &deeds->acts;
-    size_t next = 0;
-    for (size_t i = 0; i < deeds->scripts.count; i++) {
-        const struct ud_script *script = deeds->scripts.items[i];
-        const struct ud_call *last_program = NULL;
-        for (; next < acts->list.count; next++) {
-            const struct ud_call *call = acts->list.items[next].call;
-            if (call && call->script != script) {
-                break;
-            }
-            if (call && !ud_str_in(call->name, BUILTINS)) {
-                last_program = call;
-            }
-        }
-        check_last_export(cx, script, last_program);
-        check_uses(cx, deeds, script, &set_before);
-        note_settings(cx->arena, &set_before, script, i);
+    UD_EACH_AT (const struct ud_process *, process, deeds->processes) {
+        check_last_export(cx, process->script, ud_last_call(deeds, process, runs_program));
+        check_uses(cx, deeds, process->script, &set_before);
+        note_settings(cx->arena, &set_before, process->script, process_index);
     }
 }

@@ -9,10 +9,7 @@ static size_t value_end(ud_str text, size_t at, bool after_key)
 {
     bool braced = ud_str_at(text, at + 1) == '{';
     size_t name = at + 1 + braced;
-    size_t end = name;
-    while (ud_is_one_of(ud_str_at(text, end), UD_NAME_LETTERS)) {
-        end++;
-    }
+    size_t end = ud_skip_set(text, name, UD_NAME_LETTERS);
     if (text.data[at] != '$' || !after_key || end == name ||
         (braced && ud_str_at(text, end) != '}')) {
         return UD_NOT_FOUND;

@@ -1,6 +1,4 @@
 /* cloud-init writes scripts into a folder under their names, and runs the folder in order. */
-#include "systems/cloud_init/config/merge.h"
-
 #include "systems/cloud_init/cloud_config.h"
 
 #include <stdlib.h>
@@ -15,17 +13,16 @@ static bool is_named(const struct ud_part *part)
 /* The handlers of scripts and boothooks turn a "/" into "_"; the others keep what follows it. */
 static ud_str cleaned_name(struct ud_arena *arena, const struct ud_part *part)
 {
-    const char *name = part->name;
-    const struct ud_part_kind *kind = ud_handled_kind(part);
-    if (kind != &ud_kind_script && kind != &ud_kind_boothook && strchr(name, '/')) {
-        name = strrchr(name, '/') + 1;
+    ud_str name = ud_str_of(part->name);
+    if (!ud_kind_in(ud_handled_kind(part), UD_KINDS(&ud_kind_script, &ud_kind_boothook))) {
+        name = ud_str_after_last(name, '/');
     }
     struct ud_buf out = {.arena = arena};
-    for (; *name; name++) {
-        if (*name == '/') {
+    for (size_t i = 0; i < name.size; i++) {
+        if (name.data[i] == '/') {
             ud_buf_putc(&out, '_');
-        } else if (ud_is_alnum(*name) || ud_is_one_of(*name, "_-.()")) {
-            ud_buf_putc(&out, *name);
+        } else if (ud_is_one_of(name.data[i], UD_NAME_LETTERS "-.()")) {
+            ud_buf_putc(&out, name.data[i]);
         }
     }
     return ud_buf_str(&out);
@@ -51,20 +48,20 @@ void ud_check_script_name(struct ud_cx *cx, const struct ud_part *part)
 }
 
 /* In document order, with those that will be overwritten. */
-static struct ud_script_runs written_scripts(struct ud_arena *arena, const struct ud_pieces *pieces,
-                                             const struct ud_part_kind *kind)
+static struct ud_pieces written_scripts(struct ud_arena *arena, const struct ud_pieces *pieces,
+                                        const struct ud_part_kind *kind)
 {
-    struct ud_script_runs runs = {0};
-    UD_EACH_AT (const struct ud_piece *, piece, pieces->list) {
-        if (ud_handled_kind(piece->part) != kind) {
+    struct ud_pieces runs = {0};
+    UD_EACH (struct ud_piece, piece, pieces->list) {
+        if (ud_handled_kind(piece.part) != kind) {
             continue;
         }
-        const char *name = ud_format(arena, "part-%03zu", piece->number);
-        if (is_named(piece->part)) {
-            name = cleaned_name(arena, piece->part).data;
+        piece.name = ud_format(arena, "part-%03zu", piece.number);
+        if (is_named(piece.part)) {
+            piece.name = cleaned_name(arena, piece.part).data;
         }
-        if (can_be_written(ud_str_of(name))) {
-            UD_PUSH(arena, runs.list, (struct ud_script_run){name, piece->part, piece->origin});
+        if (can_be_written(ud_str_of(piece.name))) {
+            UD_PUSH(arena, runs.list, piece);
         }
     }
     return runs;
@@ -83,25 +80,25 @@ static bool writes_runcmd(const struct ud_node *config)
 
 static int by_name(const void *left, const void *right)
 {
-    const struct ud_script_run *a = left;
-    const struct ud_script_run *b = right;
+    const struct ud_piece *a = left;
+    const struct ud_piece *b = right;
     return strcmp(a->name, b->name);
 }
 
-struct ud_script_runs ud_script_order(struct ud_cx *cx, const struct ud_document *document,
-                                      const struct ud_part_kind *kind)
+struct ud_pieces ud_script_order(struct ud_cx *cx, const struct ud_document *document,
+                                 const struct ud_part_kind *kind)
 {
     struct ud_pieces pieces = ud_pieces_of(cx, document);
-    struct ud_script_runs written = written_scripts(cx->arena, &pieces, kind);
+    struct ud_pieces written = written_scripts(cx->arena, &pieces, kind);
     /* A boothook runs as soon as it is written. */
     if (kind == &ud_kind_boothook) {
         return written;
     }
     if (kind == &ud_kind_script && writes_runcmd(ud_merge_pieces(cx, &pieces, false))) {
-        UD_PUSH(cx->arena, written.list, (struct ud_script_run){.name = "runcmd"});
+        UD_PUSH(cx->arena, written.list, (struct ud_piece){.name = "runcmd"});
     }
     /* Of those with one name, the last is left. */
-    struct ud_script_runs runs = {0};
+    struct ud_pieces runs = {0};
     struct ud_table names = {0};
     for (size_t i = written.list.count; i-- > 0;) {
         if (ud_table_add(cx->arena, &names, ud_str_of(written.list.items[i].name))) {
@@ -114,7 +111,7 @@ struct ud_script_runs ud_script_order(struct ud_cx *cx, const struct ud_document
     return runs;
 }
 
-static const char *show_name(struct ud_cx *cx, const struct ud_script_run *run)
+static const char *show_name(struct ud_cx *cx, const struct ud_piece *run)
 {
     struct ud_place at = run->part->name_at;
     if (!is_named(run->part)) {
@@ -123,13 +120,13 @@ static const char *show_name(struct ud_cx *cx, const struct ud_script_run *run)
     return ud_show(cx, at.source, at.offset, at.offset, ud_str_of(run->name));
 }
 
-static const char *place_of(struct ud_cx *cx, const struct ud_script_run *run)
+static const char *place_of(struct ud_cx *cx, const struct ud_piece *run)
 {
     return ud_place_name(cx->arena, ud_at(run->part->source, 0));
 }
 
 /* The name that a user can change. */
-static struct ud_place blame(const struct ud_script_run *earlier, const struct ud_script_run *later)
+static struct ud_place blame(const struct ud_piece *earlier, const struct ud_piece *later)
 {
     if (!is_named(later->part) && is_named(earlier->part)) {
         return earlier->part->name_at;
@@ -137,8 +134,8 @@ static struct ud_place blame(const struct ud_script_run *earlier, const struct u
     return later->part->name_at;
 }
 
-static void report_overwrite(struct ud_cx *cx, const struct ud_script_run *earlier,
-                             const struct ud_script_run *later)
+static void report_overwrite(struct ud_cx *cx, const struct ud_piece *earlier,
+                             const struct ud_piece *later)
 {
     bool same = !later->part->deferred &&
                 ud_str_equal(earlier->part->source->text, later->part->source->text);
@@ -148,8 +145,8 @@ static void report_overwrite(struct ud_cx *cx, const struct ud_script_run *earli
     ud_help(cx, "give each script its own name, or give none");
 }
 
-static void report_reorder(struct ud_cx *cx, const struct ud_script_run *earlier,
-                           const struct ud_script_run *later)
+static void report_reorder(struct ud_cx *cx, const struct ud_piece *earlier,
+                           const struct ud_piece *later)
 {
     ud_warning(cx, blame(earlier, later), UD_CODE("script-order"),
                "cloud-init sorts scripts by name, so %s (%s) runs before %s (%s), which is listed "
@@ -159,19 +156,18 @@ static void report_reorder(struct ud_cx *cx, const struct ud_script_run *earlier
     ud_help(cx, "remove the names, or start them all with numbers of one length: 10-, 20-");
 }
 
-static void check_folder(struct ud_cx *cx, const struct ud_script_runs *written, bool has_runcmd)
+static void check_folder(struct ud_cx *cx, const struct ud_pieces *written, bool has_runcmd)
 {
     struct ud_table names = {0};
-    for (size_t i = 0; i < written->list.count; i++) {
-        const struct ud_script_run *run = &written->list.items[i];
-        size_t twin = ud_table_put(cx->arena, &names, ud_str_of(run->name), i);
+    UD_EACH_AT (const struct ud_piece *, run, written->list) {
+        size_t twin = ud_table_put(cx->arena, &names, ud_str_of(run->name), run_index);
         if (twin != UD_NOT_FOUND) {
             report_overwrite(cx, &written->list.items[twin], run);
         } else if (has_runcmd && strcmp(run->name, "runcmd") == 0) {
             ud_error(cx, run->part->name_at, UD_CODE("script-overwritten"),
                      "the cloud-config's runcmd is written over this script, which never runs");
             ud_help(cx, "give the script another name, or none");
-        } else if (i > 0 && by_name(run, run - 1) < 0) {
+        } else if (run_index > 0 && by_name(run, run - 1) < 0) {
             report_reorder(cx, run - 1, run);
         }
     }
@@ -183,7 +179,7 @@ void ud_check_script_order(struct ud_cx *cx, const struct ud_pieces *pieces,
     static const struct ud_part_kind *const folders[] = {&ud_kind_script, &ud_kind_per_once,
                                                          &ud_kind_per_boot, &ud_kind_per_instance};
     for (size_t i = 0; i < UD_COUNT(folders); i++) {
-        struct ud_script_runs written = written_scripts(cx->arena, pieces, folders[i]);
+        struct ud_pieces written = written_scripts(cx->arena, pieces, folders[i]);
         check_folder(cx, &written, folders[i] == &ud_kind_script && writes_runcmd(config));
     }
 }

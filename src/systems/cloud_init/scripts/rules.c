@@ -1,7 +1,6 @@
 /* The rules for a script, and for the commands of a cloud-config. */
 #include "base/utf8.h"
 #include "systems/cloud_init/cloud_config.h"
-#include "systems/cloud_init/pieces.h"
 #include "systems/cloud_init/scripts/deeds.h"
 
 static void check_shebang(struct ud_cx *cx, const struct ud_part *part)
@@ -11,14 +10,13 @@ static void check_shebang(struct ud_cx *cx, const struct ud_part *part)
     if (ud_str_starts(text, "#!") || (part->placeholders && ud_str_starts(text, "<ud:"))) {
         return;
     }
-    size_t later = ud_str_find(text, 0, "\n#!/");
     const char *help = "start it with a line such as #!/bin/bash";
     const char *problem = "this script has no #! line";
     if (ud_str_starts(text, UD_BOM)) {
         problem = "this script starts with a byte order mark";
         help = "save it as UTF-8 without one";
     } else if (ud_str_starts(ud_str_trim_start(text), "#!") ||
-               (ud_str_starts(text, "#") && later != UD_NOT_FOUND)) {
+               (ud_str_starts(text, "#") && ud_str_contains(text, "\n#!/"))) {
         problem = "#! is not the first two bytes of this script";
         help = "remove all that comes before the #!";
     } else if (ud_looks_like_cloud_config(cx, part->source)) {
@@ -38,11 +36,11 @@ static void check_interpreter(struct ud_cx *cx, const struct ud_part *part)
     size_t start = ud_script_start(part);
     ud_str text = ud_str_from(part->source->text, start);
     ud_str line = ud_first_line(text);
-    if (!ud_str_starts(line, "#!") || ud_str_mentions(line, "$|{|<")) {
+    if (!ud_str_take(&line, "#!") || ud_str_mentions(line, "$|{|<")) {
         return;
     }
-    line = ud_str_trim(ud_str_from(line, strlen("#!")));
-    ud_str program = ud_str_slice(line, 0, ud_str_find_char(line, 0, ' '));
+    line = ud_str_trim(line);
+    ud_str program = ud_str_before(line, ' ');
     ud_str argument = ud_str_trim(ud_str_from(line, program.size));
     struct ud_place at = ud_at(part->source, start);
     if (program.size > 0 && (!ud_str_contains(program, "/") || ud_str_ends(program, "/"))) {
@@ -80,24 +78,19 @@ static bool check_line_ends(struct ud_cx *cx, const struct ud_part *part)
 /* Raw text where a command starts may hold the "fi" or the delimiter. An argument hardly does. */
 static bool has_raw_command(const struct ud_shell *shell)
 {
-    for (size_t i = 0; i < shell->holes.list.count; i++) {
-        const struct ud_placeholder *hole = &shell->holes.list.items[i].placeholder;
-        ud_str text = shell->holes.source->text;
-        size_t at = hole->start;
-        while (at > 0 && ud_is_one_of(text.data[at - 1], " \t")) {
-            at--;
-        }
+    ud_str text = shell->holes.source->text;
+    UD_EACH_AT (const struct ud_hole *, hole, shell->holes.list) {
+        size_t at = ud_skip_back(text, hole->placeholder.start, UD_BLANKS);
         bool starts = at == 0 || ud_is_one_of(text.data[at - 1], "\n;&|({<");
-        if (starts && (hole->filters & UD_FILTER_RAW)) {
+        if (starts && (hole->placeholder.filters & UD_FILTER_RAW)) {
             return true;
         }
     }
     return false;
 }
 
-static void check_unclosed(struct ud_cx *cx, struct ud_part *part)
+static void check_unclosed(struct ud_cx *cx, const struct ud_commands *commands)
 {
-    const struct ud_commands *commands = ud_part_commands(cx, part);
     UD_EACH_AT (const struct ud_shell *, shell, commands->unclosed) {
         if (has_raw_command(shell)) {
             continue;
@@ -113,13 +106,11 @@ static void check_unclosed(struct ud_cx *cx, struct ud_part *part)
 }
 
 /* A template's directive may stand between the lines of a command, and is gone at boot. */
-static void check_continuations(struct ud_cx *cx, struct ud_part *part)
+static void check_continuations(struct ud_cx *cx, const struct ud_commands *commands)
 {
-    const struct ud_commands *commands = ud_part_commands(cx, part);
     UD_EACH_AT (const struct ud_call *, call, commands->calls) {
         /* A stray MIME boundary starts so too, but seldom in lower case. */
-        char first = ud_str_at(call->path, 2);
-        if (!ud_str_starts(call->path, "--") || first < 'a' || first > 'z' ||
+        if (!ud_str_starts(call->path, "--") || !ud_is_one_of(ud_str_at(call->path, 2), UD_LOWER) ||
             call->words[0].expanded || call->words != call->written->words) {
             continue;
         }
@@ -144,9 +135,8 @@ static bool waits_for_cloud_init(const struct ud_call *call)
            ud_call_has(call, "/var/lib/cloud/instance/boot-finished");
 }
 
-static void check_waits(struct ud_cx *cx, struct ud_part *part)
+static void check_waits(struct ud_cx *cx, const struct ud_commands *commands)
 {
-    const struct ud_commands *commands = ud_part_commands(cx, part);
     UD_EACH_AT (const struct ud_call *, call, commands->calls) {
         if (!call->background && waits_for_cloud_init(call)) {
             ud_warning(cx, call->at, UD_CODE("waits-for-cloud-init"),
@@ -170,10 +160,12 @@ void ud_check_script(struct ud_cx *cx, struct ud_part *part, const struct ud_ima
         check_interpreter(cx, part);
     }
     /* A CR keeps a here-document from ending, which needs no second finding. */
-    if (!script || check_line_ends(cx, part)) {
-        check_unclosed(cx, part);
-        check_continuations(cx, part);
+    bool readable = !script || check_line_ends(cx, part);
+    const struct ud_commands *commands = ud_part_commands(cx, part);
+    if (readable) {
+        check_unclosed(cx, commands);
+        check_continuations(cx, commands);
     }
-    check_waits(cx, part);
-    ud_check_home(cx, ud_part_commands(cx, part));
+    check_waits(cx, commands);
+    ud_check_home(cx, commands);
 }

@@ -44,9 +44,9 @@ struct ud_table ud_units_tied_to(struct ud_arena *arena, const struct ud_acts *a
     bool grew = true;
     for (int round = 0; grew && round < LONGEST_CHAIN; round++) {
         grew = false;
-        for (size_t i = 0; i < acts->list.count; i++) {
-            ud_str file = acts->list.items[i].content;
-            ud_str unit = unit_of(acts->list.items[i].path);
+        UD_EACH_AT (const struct ud_act *, act, acts->list) {
+            ud_str file = act->content;
+            ud_str unit = unit_of(act->path);
             if (unit.size > 0 &&
                 (names(file, keys, units, &(struct ud_table){0}) ||
                  (names(file, keys, "", &tied) && names(file, PULLS_IN, "", &tied)))) {
@@ -90,9 +90,9 @@ struct ud_acts ud_starts_that_wait_for(struct ud_arena *arena, const struct ud_a
 void ud_check_early_starts(struct ud_cx *cx, const struct ud_acts *acts)
 {
     struct ud_acts starts = ud_starts_that_wait_for(cx->arena, acts, AFTER_EARLY_SCRIPTS);
-    for (size_t i = 0; i < starts.list.count; i++) {
-        if (starts.list.items[i].call->script->early) {
-            ud_warning(cx, starts.list.items[i].at, UD_CODE("waits-for-cloud-init"),
+    UD_EACH_AT (const struct ud_act *, start, starts.list) {
+        if (start->call->script->early) {
+            ud_warning(cx, start->at, UD_CODE("waits-for-cloud-init"),
                        "this waits for a unit that starts only after boothooks and bootcmd");
             ud_help(cx, "add --no-block, or start it from a script or runcmd");
         }

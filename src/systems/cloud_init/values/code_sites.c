@@ -11,8 +11,7 @@ static void add_file(struct ud_cx *cx, struct ud_code_sites *sites, const struct
                           "b64|base64|gz|gzip|gz+b64|gz+base64|gzip+b64|gzip+base64"))) {
         return;
     }
-    const struct ud_code_site *site =
-        ud_code_site_of_file(cx, path ? path->text : UD_STR(""), content->text);
+    const struct ud_code_site *site = ud_code_site_of_file(cx, ud_node_text(path), content->text);
     if (site) {
         ud_code_site_add(cx->arena, sites, content, *site);
     }
@@ -32,7 +31,7 @@ static const struct ud_node *code_after(const struct ud_node *command, size_t pr
             i += ud_str_in(word, "--rcfile|--init-file");
         } else if (ud_is_one_of(ud_str_at(word, 0), "-+")) {
             runs_text |= ud_str_contains(word, "c");
-            i += ud_str_contains(word, "o") || ud_str_contains(word, "O");
+            i += ud_str_any_in(word, "oO");
         } else if (runs_text) {
             return command->entries[i].value;
         } else if (!takes_user) {
@@ -45,13 +44,13 @@ static const struct ud_node *code_after(const struct ud_node *command, size_t pr
 /* The program may stand behind sudo, env, timeout and the like. */
 static void add_words(struct ud_cx *cx, struct ud_code_sites *sites, const struct ud_node *command)
 {
-    for (size_t i = 0; ud_node_is(command, UD_LIST) && i < command->count; i++) {
-        ud_str name = ud_program_name(command->entries[i].value->text);
+    UD_EACH_VALUE (word, ud_node_if(command, UD_LIST)) {
+        ud_str name = ud_program_name(word->text);
         bool shell = ud_str_in(name, "sh|bash|dash|su|runuser");
         if (!shell && !ud_program_is_python(name)) {
             continue;
         }
-        const struct ud_node *code = code_after(command, i);
+        const struct ud_node *code = code_after(command, word_index);
         if (code) {
             if (code->pending == UD_PENDING_TEXT) {
                 ud_code_site_add(cx->arena, sites, code, shell ? ud_in_shell : ud_in_python);
@@ -67,7 +66,7 @@ static void add_commands(struct ud_cx *cx, struct ud_code_sites *sites, const st
     /* With |json and the like, a value is the whole item, and is not quoted for the shell. */
     static const struct ud_code_site whole = {
         .language = &ud_language_text, .pasted = true, .command = true};
-    if (!ud_node_is(list, UD_LIST)) {
+    if (!list) {
         return;
     }
     ud_code_site_add(cx->arena, sites, list, whole);
@@ -85,11 +84,10 @@ static void add_commands(struct ud_cx *cx, struct ud_code_sites *sites, const st
 void ud_find_cloud_config_code(struct ud_cx *cx, struct ud_code_sites *sites,
                                const struct ud_node *map)
 {
-    add_commands(cx, sites, ud_map_get(map, "runcmd"));
-    add_commands(cx, sites, ud_map_get(map, "bootcmd"));
-    const struct ud_node *files = ud_map_get(map, "write_files");
-    for (size_t i = 0; ud_node_is(files, UD_LIST) && i < files->count; i++) {
-        add_file(cx, sites, files->entries[i].value);
+    add_commands(cx, sites, ud_cloud_list(map, "runcmd"));
+    add_commands(cx, sites, ud_cloud_list(map, "bootcmd"));
+    UD_EACH_VALUE (file, ud_cloud_list(map, "write_files")) {
+        add_file(cx, sites, file);
     }
 }
 

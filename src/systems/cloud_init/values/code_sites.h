@@ -2,7 +2,7 @@
 #ifndef UD_SYSTEMS_CLOUD_INIT_VALUES_CODE_SITES_H
 #define UD_SYSTEMS_CLOUD_INIT_VALUES_CODE_SITES_H
 
-#include "script/script.h"
+#include "systems/cloud_init/pieces.h"
 
 extern const struct ud_language ud_language_jinja;
 

@@ -1,6 +1,5 @@
 /* Placeholders in a Jinja part. What Jinja then gives is unknown, so each needs a filter; and as
  * Jinja reads the text first, no value may open one of its tags. */
-#include "systems/cloud_init/pieces.h"
 #include "systems/cloud_init/values/code_sites.h"
 
 static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)

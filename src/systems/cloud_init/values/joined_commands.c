@@ -47,8 +47,8 @@ static void compare(struct ud_cx *cx, const struct ud_node *item, size_t base,
 void ud_check_joined_commands(struct ud_cx *cx, const struct ud_node *list)
 {
     struct ud_buf script = {.arena = cx->arena};
-    for (size_t i = 0; i < list->count; i++) {
-        ud_buf_add(&script, list->entries[i].value->text);
+    UD_EACH_VALUE (item, list) {
+        ud_buf_add(&script, item->text);
         ud_buf_putc(&script, '\n');
     }
     if (list->count < 2 || !ud_str_contains(ud_buf_str(&script), UD_PLACEHOLDER_OPEN)) {
