@@ -141,8 +141,8 @@ struct ud_node *ud_windows_generate(struct ud_cx *cx, const struct ud_cluster *c
                                     const struct ud_launcher *via)
 {
     const struct ud_node *inputs[] = {cluster->name, cluster->endpoint, cluster->ca, cluster->cidr};
-    size_t extra = ud_node_count(cluster->bootstrap_args);
-    bool any = cluster->name || cluster->endpoint || cluster->ca || cluster->cidr || extra > 0;
+    bool any = cluster->name || cluster->endpoint || cluster->ca || cluster->cidr ||
+               ud_node_count(cluster->bootstrap_args) > 0;
     if (!any || !check_inputs(cx, cluster, via)) {
         return NULL;
     }

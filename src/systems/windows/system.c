@@ -65,8 +65,7 @@ static bool is_task_list(ud_str text)
 
 static bool has_text_above_tag(ud_str text)
 {
-    return !is_batch(text) && starts_a_line(text, UD_WINDOWS_OPEN) &&
-           !ud_windows_tags(text).opened && !is_task_list(text) &&
+    return starts_a_line(text, UD_WINDOWS_OPEN) && !ud_windows_tags(text).opened &&
            ud_str_find_nocase(text, 0, UD_WINDOWS_CLOSE) != UD_NOT_FOUND;
 }
 
@@ -154,10 +153,10 @@ static struct ud_source *check_finished(struct ud_cx *cx, const struct ud_docume
     size_t start = ud_str_find_nocase(text, 0, UD_WINDOWS_OPEN);
     size_t end = ud_str_find_nocase(text, start, UD_WINDOWS_CLOSE);
     /* Karpenter puts whatever it gets between its own tags. */
-    bool other_form = document->via != &ud_via_karpenter &&
-                      (ud_str_find_nocase(text, 0, "<script>") != UD_NOT_FOUND ||
-                       ud_str_contains(text, "tasks:"));
-    if (document->via == &ud_via_karpenter && start != UD_NOT_FOUND) {
+    bool karpenter = document->via == &ud_via_karpenter;
+    bool other_form = !karpenter && (ud_str_find_nocase(text, 0, "<script>") != UD_NOT_FOUND ||
+                                     ud_str_contains(text, "tasks:"));
+    if (karpenter && start != UD_NOT_FOUND) {
         ud_error(cx, ud_at(part->source, start), UD_CODE("stray-tag"),
                  "Karpenter adds the " UD_WINDOWS_OPEN " tags itself");
         ud_help(cx, "remove both tags");
@@ -165,8 +164,7 @@ static struct ud_source *check_finished(struct ud_cx *cx, const struct ud_docume
         ud_error(cx, ud_at(part->source, start), UD_CODE("missing-tag"),
                  "this tag is never closed, so the launch agent finds no script");
         ud_help(cx, "end the script with " UD_WINDOWS_CLOSE);
-    } else if (start == UD_NOT_FOUND && document->via != &ud_via_karpenter && !other_form &&
-               !ud_str_is_blank(text)) {
+    } else if (start == UD_NOT_FOUND && !karpenter && !other_form && !ud_str_is_blank(text)) {
         ud_report(cx, ud_error_if(document->via != NULL), ud_at(part->source, 0),
                   UD_CODE("missing-tag"), "the launch agent runs nothing that stands in no tags");
         ud_help(cx, "put the script between " UD_WINDOWS_OPEN " and " UD_WINDOWS_CLOSE

@@ -36,10 +36,10 @@ static struct flow flow_of(const struct ud_statement *statement)
 static bool is_harmless_test(const struct ud_call *call)
 {
     bool negated = call->written->block->kind == UD_SH_NEGATION;
-    return ud_call_has(call, UD_AL2_KUBELET_CONFIG) &&
-           (ud_call_is_test(call)
-                ? ud_call_has(call, "-f|-e|-s") && !ud_call_has(call, "!") && !negated
-                : ud_str_is(call->name, "grep") && negated);
+    bool is_there = ud_call_is_test(call) && ud_call_has(call, "-f|-e|-s") &&
+                    !ud_call_has(call, "!") && !negated;
+    bool lacks_field = ud_str_is(call->name, "grep") && negated;
+    return ud_call_has(call, UD_AL2_KUBELET_CONFIG) && (is_there || lacks_field);
 }
 
 /* Whether all that it does is to run its one editor whenever that has an effect. */

@@ -46,6 +46,7 @@ struct ud_reading {
     ud_str late_flags;
 };
 
+/* Says what is not migrated as it stands. */
 static inline void ud_tell(const struct ud_reading *reading, struct ud_place at,
                            const char *message, const char *help)
 {

@@ -123,9 +123,10 @@ static bool is_of_use(const struct ud_reading *reading, const struct ud_statemen
 }
 
 /* Variables whose script has nothing else left to do. */
-static void report_lost_variables(struct ud_reading *reading, const struct ud_script *script)
+static void report_lost_variables(struct ud_reading *reading,
+                                  const struct ud_statements *statements)
 {
-    bool calls = reading->call && reading->call->script == script;
+    const struct ud_script *script = statements->script;
     bool proxy = false;
     UD_EACH_AT (const struct ud_setting *, setting, script->variables.settings) {
         struct ud_place at = ud_at(script->source, setting->value.start);
@@ -134,7 +135,7 @@ static void report_lost_variables(struct ud_reading *reading, const struct ud_sc
             ud_tell(reading, at, "this proxy does not reach what joins the new node",
                     "add the template proxy to the manifest");
         } else if (ud_str_in(setting->name, UD_BOOTSTRAP_VARIABLES) &&
-                   !(calls && setting->exported) &&
+                   !(statements == reading->caller && setting->exported) &&
                    !ud_setting_is_used(reading->cx->arena, script, setting)) {
             ud_tell(reading, at,
                     "this variable never reached bootstrap.sh, so it is not translated",
@@ -216,7 +217,7 @@ struct ud_source *ud_rest_of_script(struct ud_reading *reading, struct ud_statem
         changed |= statement->fate != UD_KEPT;
         of_use |= statement->fate == UD_KEPT && is_of_use(reading, statement);
     }
-    report_lost_variables(reading, script);
+    report_lost_variables(reading, statements);
     if (!of_use) {
         return NULL;
     }
@@ -250,7 +251,7 @@ void ud_report_rest(struct ud_reading *reading, const struct ud_statements *stat
     const struct ud_successor *successor = reading->migration->to->successor;
     const char *message = ud_format(cx->arena, "%s runs no scripts", successor->title);
     struct ud_table lines = {0};
-    report_lost_variables(reading, statements->script);
+    report_lost_variables(reading, statements);
     UD_EACH_AT (const struct ud_statement *, statement, statements->list) {
         UD_EACH_AT (const struct ud_shell_command *, command, statement->commands) {
             struct ud_place at = ud_at(statements->script->source, command->words[0].start);

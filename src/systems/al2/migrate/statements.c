@@ -3,6 +3,7 @@
 
 /* Beside something that only AL2 has, these do nothing of their own unless they write a file. */
 #define FILLERS "[|[[|test|grep|echo|printf|cat|tee|jq|sed|awk|cut|true|:|exit|export|sponge"
+#define STRAIGHT ((unsigned)(UD_SH_CHAIN | UD_SH_SUBSTITUTION | UD_SH_AFTER_AND))
 #define NEED_A_NODE "kubectl|crictl|ctr|nerdctl"
 
 static bool is_editable(const struct ud_process *process)
@@ -20,19 +21,22 @@ static struct ud_statements statements_of(struct ud_arena *arena, const struct u
 {
     const struct ud_script *script = process->script;
     struct ud_statements found = {script, process->part, .editable = is_editable(process)};
+    found.list.count = script->shell.statements.count;
+    found.list.items = UD_NEW_ARRAY(arena, struct ud_statement, found.list.count);
     size_t next = process->acts.start;
-    UD_EACH (const struct ud_shell_block *, block, script->shell.statements) {
-        struct ud_statement statement = {
-            script, block, .commands.count = block->commands.end - block->commands.start};
-        if (statement.commands.count > 0) {
-            statement.commands.items = &script->shell.commands.items[block->commands.start];
+    UD_EACH_AT (struct ud_statement *, statement, found.list) {
+        statement->script = script;
+        statement->block = script->shell.statements.items[statement_index];
+        struct ud_span commands = statement->block->commands;
+        if (commands.end > commands.start) {
+            statement->commands.items = &script->shell.commands.items[commands.start];
+            statement->commands.count = commands.end - commands.start;
         }
-        for (; next < process->acts.end && acts[next].call->command < block->commands.end; next++) {
-            if (statement.acts.count++ == 0) {
-                statement.acts.items = &acts[next];
+        for (; next < process->acts.end && acts[next].call->command < commands.end; next++) {
+            if (statement->acts.count++ == 0) {
+                statement->acts.items = &acts[next];
             }
         }
-        UD_PUSH(arena, found.list, statement);
     }
     return found;
 }
@@ -46,21 +50,11 @@ void ud_find_statements(struct ud_reading *reading)
     }
 }
 
-static bool is_straight(const struct ud_shell_block *block)
-{
-    for (; block; block = block->outer) {
-        if (block->kind != UD_SH_CHAIN && block->kind != UD_SH_SUBSTITUTION &&
-            block->kind != UD_SH_AFTER_AND) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool ud_statement_is_only(const struct ud_statement *statement, const char *programs)
 {
     UD_EACH_AT (const struct ud_act *, act, statement->acts) {
-        if (!ud_str_in(act->call->name, programs) || !is_straight(act->call->written->block)) {
+        if (!ud_str_in(act->call->name, programs) ||
+            ud_block_around(act->call->written->block, ~STRAIGHT)) {
             return false;
         }
     }

@@ -110,7 +110,7 @@ static bool uses(const struct ud_act *act, const struct leftover *leftover)
     if (act->kind == UD_ACT_RUNS && runs_leftover(act->call, leftover)) {
         return true;
     }
-    if (ud_path_in(act->path, leftover->paths)) {
+    if (leftover->paths && ud_path_in(act->path, leftover->paths)) {
         /* A stub is still there, and a call of it has a finding of its own. */
         return ud_act_writes(act) || !ud_str_is(act->path, UD_BOOTSTRAP_SH);
     }

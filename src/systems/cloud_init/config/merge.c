@@ -137,6 +137,7 @@ static bool recurses(unsigned options, const struct ud_node *later)
 static bool merge_entry(struct merger *m, const struct path *path, struct ud_draft *map,
                         const struct ud_entry *entry)
 {
+    /* For the sake of older configs, the merger of maps always has this option. */
     unsigned options = m->rule.dict | UD_MERGE_RECURSE_DICT;
     struct ud_draft *old = ud_draft_get(m->cx->arena, map, entry->key->text);
     struct ud_node *later = entry->value;

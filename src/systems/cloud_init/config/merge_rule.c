@@ -71,6 +71,7 @@ static unsigned option_named(struct reader *r, ud_str word, bool listed)
     return 0;
 }
 
+/* cloud-init asks its mergers in order, so of two terms for one kind the first counts. */
 static void add_term(struct reader *r, ud_str kind, unsigned bits)
 {
     /* The kinds are Python modules, which may be given their prefix. */
@@ -108,6 +109,7 @@ static void read_term(struct reader *r, ud_str term)
     add_term(r, ud_str_slice(term, 0, open), bits);
 }
 
+/* cloud-init lower-cases a rule that is text, and turns each "-" into "_". */
 static void read_text(struct reader *r, ud_str text)
 {
     struct ud_buf folded = {.arena = r->cx->arena};
