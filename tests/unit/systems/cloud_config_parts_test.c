@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "systems/cloud_init/cloud_config.h"
+#include "systems/cloud_init/scripts/deeds.h"
 
 #define CONFIG "#cloud-config\n"
 #define APPEND CONFIG "merge_how: list(append)+dict(no_replace,recurse_list)+str()\n"
@@ -178,4 +179,15 @@ Test(cloud_config_parts, a_script_needs_a_name_that_can_be_a_file)
         expect_text(take_findings(), "");
     }
     expect_text(order_of(&ud_kind_script), "");
+}
+
+Test(cloud_config_parts, a_file_may_be_finished_by_any_append_that_cloud_init_takes_for_true)
+{
+    add("#cloud-boothook\n" SCRIPT "echo '{\"a\":' > /a.json\n", NULL);
+    ud_check_deeds(test_cx(), &document);
+    expect_text(take_findings(), "3:6 warning written-file-syntax");
+
+    add(CONFIG "write_files: [{path: /a.json, content: '1}', append: 'true'}]\n", NULL);
+    ud_check_deeds(test_cx(), &document);
+    expect_text(take_findings(), "");
 }

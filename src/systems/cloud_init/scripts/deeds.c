@@ -1,8 +1,8 @@
 /* Puts the calls and the written files of all parts into one list. */
 #include "systems/cloud_init/scripts/deeds.h"
 
+#include "systems/cloud_init/config/loose.h"
 #include "systems/cloud_init/pieces.h"
-#include "tree/scalar.h"
 
 /* runcmd is a script whose name sorts after those of unnamed parts. */
 enum stage { EARLY, SCRIPTS, COMMAND_LISTS };
@@ -44,7 +44,7 @@ static void add_written_files(struct ud_cx *cx, struct ud_acts *acts, const stru
         if (!path) {
             continue;
         }
-        bool appends = ud_node_is_true(ud_map_get(file, "append"));
+        bool appends = ud_cloud_is_true(ud_map_get(file, "append"));
         UD_PUSH(cx->arena, acts->list,
                 (struct ud_act){.kind = appends ? UD_ACT_APPENDS : UD_ACT_REPLACES,
                                 .path = path->text,
