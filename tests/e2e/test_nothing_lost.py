@@ -66,6 +66,18 @@ def test_output_never_replaces_an_input(folder, line):
     assert_refused(folder, line)
 
 
+@pytest.mark.parametrize("line, status", [
+    ("--post s.sh -o s.sh", 2), ("--post s.sh -o absent/out", 3), ("--post s.sh --out-dir out", 2),
+    ("--post s.sh --into values.yaml", 1), ("-f groups.yaml --group s.sh --out-dir .", 2),
+])
+def test_a_failed_output_leaves_the_golden_file(folder, line, status):
+    write(folder, {"expected": "old"})
+    before = contents(folder)
+    done = run(*line.split(), "--golden", "expected", "--update", cwd=folder)
+    assert done.returncode == status, done.stderr
+    assert contents(folder) == before
+
+
 def test_a_redirected_stream_is_the_file_behind_it(folder):
     with open(folder / "s.sh") as script:
         assert_refused(folder, "--post - -o s.sh", stdin=script)

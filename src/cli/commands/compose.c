@@ -50,8 +50,8 @@ ud_status cli_deliver_files(const struct cli_args *args, ud_result *result)
         return refuse_groups();
     }
     ud_status status = UD_OK;
-    if (args->golden) {
-        status = ud_result_golden(result, args->golden, args->update);
+    if (args->golden && !args->update) {
+        status = ud_result_golden(result, args->golden, false);
     }
     if (status == UD_OK && args->objects_dir) {
         status = ud_result_write_objects(result, args->objects_dir);
@@ -62,6 +62,10 @@ ud_status cli_deliver_files(const struct cli_args *args, ud_result *result)
         status = ud_result_write(result, args->output);
     } else if (status == UD_OK && args->into) {
         status = ud_result_write_into(result, args->into, args->select, args->dry_run);
+    }
+    /* Last, so that a run that fails never leaves its bytes as the expected ones. */
+    if (status == UD_OK && args->update) {
+        status = ud_result_golden(result, args->golden, true);
     }
     return status;
 }
