@@ -7,7 +7,6 @@
 #include <jansson.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <udcompose/findings.h>
 
 /* The key is `name`, with a dot and `suffix` (NULL: none) after it. A NULL value is left out. */
 static void put(json_t *answer, const char *name, const char *suffix, json_t *value)

@@ -163,8 +163,7 @@ static ud_status check_together(const struct cli_args *args)
     if (args->into && (args->output || args->out_dir)) {
         return cli_usage("--into does not go with -o or --out-dir");
     }
-    bool writes = (args->command->bit & (CLI_COMPOSE | CLI_TERRAFORM)) != 0;
-    if (writes && !args->into && (args->dry_run || args->select)) {
+    if ((args->command->bit & CLI_WRITING) && !args->into && (args->dry_run || args->select)) {
         return cli_usage("--dry-run and --select need --into");
     }
     if (args->dry_run && args->update) {

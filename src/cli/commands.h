@@ -1,4 +1,4 @@
-/* The one table of commands. Each has its file in commands/. */
+/* The one table of commands. Each that is more than a call of the library is in commands/. */
 #ifndef UD_CLI_COMMANDS_H
 #define UD_CLI_COMMANDS_H
 
@@ -18,12 +18,13 @@ enum {
     CLI_TEMPLATES = 1 << 9,
     CLI_MIGRATE = 1 << 10,
     CLI_EVERY = (1 << 11) - 1,
+    /* These write user data, and print their findings themselves. */
+    CLI_WRITING = CLI_COMPOSE | CLI_TERRAFORM,
 };
 
-/* Prints what it has to say, and gives the exit status. */
-typedef ud_status cli_run(const struct cli_args *args);
-cli_run cli_compose, cli_plan, cli_check, cli_inspect, cli_extract, cli_explain, cli_diff,
-    cli_migrate, cli_terraform, cli_templates, cli_help;
+/* Gives the exit status. The caller prints the report of `*out`, if that is set, and frees it. */
+typedef ud_status cli_run(ud_result **out, const struct cli_args *args);
+cli_run cli_compose, cli_terraform, cli_help;
 
 struct cli_command {
     unsigned bit;
@@ -45,7 +46,7 @@ const struct cli_command *cli_command_named(const char *name);
 ud_status cli_refuse_misspelt(const char *word);
 ud_status cli_refuse_files(const struct cli_args *args);
 
-/* For a command that composes: compares with the golden file, then writes files. */
+/* For a command that composes: compares with the golden file, and writes files. */
 ud_status cli_deliver_files(const struct cli_args *args, ud_result *result);
 void cli_print_help(const struct cli_command *command);
 

@@ -20,7 +20,13 @@ static ud_status run(const struct cli_args *args, int argc)
         printf("udcompose %s\n%s", ud_version(), ud_schema_versions());
         return UD_OK;
     }
-    return args->command->run(args);
+    ud_result *result = NULL;
+    ud_status status = args->command->run(&result, args);
+    if (result && cli_report(args, result, status) != UD_OK) {
+        status = UD_NO_MEMORY;
+    }
+    ud_result_free(result);
+    return status;
 }
 
 int cli_main(int argc, char **argv)

@@ -1,11 +1,11 @@
 #include "print.h"
 
+#include "commands.h"
 #include "console.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <udcompose/findings.h>
 
 enum { MOST_PRINTED = 100, LONGEST_MESSAGE = 1024 };
 
@@ -126,31 +126,29 @@ void cli_print_findings(const ud_result *result, bool boxed)
     }
 }
 
-static ud_status print_result(enum cli_format format, ud_result *result)
+ud_status cli_report(const struct cli_args *args, ud_result *result, ud_status status)
 {
-    if (format == CLI_SARIF) {
-        return cli_print_sarif(result);
-    }
-    if (format == CLI_GITHUB) {
-        print_most(result, print_github, stdout, "::notice title=udcompose::");
-        return UD_OK;
-    }
     const char *text = ud_result_report(result);
-    if (format == CLI_TEXT) {
+    if (args->command->bit & CLI_WRITING) {
+        if (status == UD_DIFFERENT) {
+            (void)fputs(text, stderr);
+        }
+    } else if (args->format == CLI_SARIF) {
+        return cli_print_sarif(result);
+    } else if (args->format == CLI_GITHUB) {
+        print_most(result, print_github, stdout, "::notice title=udcompose::");
+    } else if (args->format == CLI_JSON) {
+        if (ud_result_json(&text, result) != UD_OK) {
+            return UD_NO_MEMORY;
+        }
+        (void)fputs(text, stdout);
+    } else {
         cli_print_findings(result, false);
         (void)fflush(stderr);
-    } else if (ud_result_json(&text, result) != UD_OK) {
-        return UD_NO_MEMORY;
+        /* A plan with mistakes lacks the parts that they are in, so none is listed. */
+        if (status == UD_OK || args->command->bit != CLI_PLAN) {
+            (void)fputs(text, stdout);
+        }
     }
-    (void)fputs(text, stdout);
     return UD_OK;
-}
-
-ud_status cli_report(const struct cli_args *args, ud_result **result, ud_status status)
-{
-    if (*result && print_result(args->format, *result) != UD_OK) {
-        status = UD_NO_MEMORY;
-    }
-    ud_result_free(*result);
-    return status;
 }

@@ -22,8 +22,8 @@ int cli_name_size(const char *word);
 
 /* To standard error. Terraform rewraps each line that is not indented, so `boxed` indents. */
 void cli_print_findings(const ud_result *result, bool boxed);
-/* Prints a result in the format that `args` asks for, and frees it. Gives the exit status. */
-ud_status cli_report(const struct cli_args *args, ud_result **result, ud_status status);
+/* Prints a result in the format that `args` asks for, after a run that gave `status`. */
+ud_status cli_report(const struct cli_args *args, ud_result *result, ud_status status);
 /* To standard output, as SARIF 2.1.0. */
 ud_status cli_print_sarif(const ud_result *result);
 

@@ -117,7 +117,6 @@ ud_status cli_query_apply(const struct cli_args *args, enum cli_operation *opera
     json_t *parsed =
         json_loadb(query, size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
     ud_status status = UD_OK;
-    *operation = CLI_RENDER;
     if (cli_json_over_limit()) {
         status = cli_fail(UD_INVALID, "limit", "make it smaller",
                           "the query is over the limit of 1,000,000 nodes");

@@ -6,7 +6,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <udcompose/findings.h>
 
 static json_t *uri_of(const char *path)
 {

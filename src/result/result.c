@@ -27,12 +27,8 @@ static void settle_findings(ud_result *result)
 {
     struct ud_findings *findings = &result->findings;
     ud_findings_sort(&result->arena, findings);
-    if (findings->settled == findings->list.count) {
-        return;
-    }
-    ud_finding *copy =
-        UD_NEW_ARRAY(&result->arena, ud_finding, findings->list.count - findings->settled);
-    for (; findings->settled < findings->list.count; findings->settled++, copy++) {
+    for (; findings->settled < findings->list.count; findings->settled++) {
+        ud_finding *copy = UD_NEW(&result->arena, ud_finding);
         *copy = findings->list.items[findings->settled];
         UD_PUSH(&result->arena, result->handed_out, copy);
     }
@@ -121,7 +117,7 @@ static void write_finding(struct ud_buf *out, const ud_finding *finding)
     struct ud_scratch scratch;
     struct ud_arena *arena = ud_scratch_open(&scratch, out->arena);
     const struct ud_node *record = ud_record(
-        arena, UD_REC_TEXT("severity", finding->severity == UD_ERROR ? "error" : "warning"),
+        arena, UD_REC_TEXT("severity", ud_severity_name(finding->severity)),
         UD_REC_TEXT("code", finding->code), UD_REC_TEXT("file", ud_or(finding->file, "")),
         UD_REC_INT("line", finding->line), UD_REC_INT("column", finding->column),
         UD_REC_TEXT("message", finding->message), UD_REC_TEXT("help", ud_or(finding->help, "")),
@@ -140,9 +136,9 @@ static void write_json(ud_result *result, const void *arguments)
     ud_record_list(&result->arena, fields, "findings");
     ud_json_write(&out, fields, 2);
     out.size -= strlen("]\n}");
-    for (size_t i = 0; i < result->handed_out.count; i++) {
-        ud_buf_printf(&out, "%s\n    ", ud_text_if(i > 0, ","));
-        write_finding(&out, result->handed_out.items[i]);
+    UD_EACH (const ud_finding *, finding, result->handed_out) {
+        ud_buf_printf(&out, "%s\n    ", ud_text_if(finding_index > 0, ","));
+        write_finding(&out, finding);
     }
     ud_buf_printf(&out, "%s]\n}\n", ud_text_if(result->handed_out.count > 0, "\n  "));
     **text = ud_buf_str(&out).data;
@@ -180,12 +176,7 @@ const char *ud_result_layout_sha256(const ud_result *result)
 
 size_t ud_result_group_count(const ud_result *result)
 {
-    return ud_result_has_groups(result) ? result->outputs.count : 0;
-}
-
-bool ud_result_has_groups(const ud_result *result)
-{
-    return result && result->grouped;
+    return result && result->grouped ? result->outputs.count : 0;
 }
 
 bool ud_result_is_whole(const ud_result *result)
@@ -218,14 +209,15 @@ static const struct ud_output *selected(const ud_result *result)
 
 ud_str ud_output_data(const ud_result *result, const struct ud_output *output)
 {
-    if (result->failed) {
-        return (ud_str){0};
-    }
     return result->base64 ? output->base64 : output->bytes;
 }
 
-static ud_str data_in(const ud_result *result, const struct ud_output *output, ud_form form)
+static ud_str data_in(const ud_result *result, ud_form form)
 {
+    const struct ud_output *output = selected(result);
+    if (!output || result->failed) {
+        return (ud_str){0};
+    }
     switch (form) {
     case UD_FORM_BYTES:
         return output->bytes;
@@ -240,11 +232,7 @@ static ud_str data_in(const ud_result *result, const struct ud_output *output, u
 
 const char *ud_result_data(const ud_result *result, ud_form form, size_t *size)
 {
-    const struct ud_output *output = selected(result);
-    ud_str data = {0};
-    if (output && !result->failed) {
-        data = data_in(result, output, form);
-    }
+    ud_str data = data_in(result, form);
     if (size) {
         *size = data.size;
     }
@@ -264,8 +252,7 @@ void ud_result_sha256(char out[65], const ud_result *result)
     if (!out) {
         return;
     }
-    ud_str bytes;
-    bytes.data = ud_result_data(result, UD_FORM_BYTES, &bytes.size);
+    ud_str bytes = data_in(result, UD_FORM_BYTES);
     out[0] = '\0';
     if (bytes.data) {
         ud_sha256_hex(out, bytes);

@@ -32,6 +32,7 @@ struct ud_result {
     const struct ud_target *target;
     UD_VEC(struct ud_output) outputs;
     size_t selected;
+    /* The outputs are those of groups that no UD_OPTION_GROUP narrowed to one. */
     bool grouped;
     /* Its first work did not give UD_OK, so no user data leaves it. */
     bool failed;
@@ -52,10 +53,8 @@ ud_status ud_result_run(ud_result **out, ud_work *work, const void *arguments);
 /* More work in an existing result. The status is that of this work alone. */
 ud_status ud_result_resume(ud_result *result, ud_work *work, const void *arguments);
 
-/* What UD_FORM_OUTPUT gives. */
+/* What UD_FORM_OUTPUT gives, of a result that has not failed. */
 ud_str ud_output_data(const ud_result *result, const struct ud_output *output);
-/* Whether the outputs are those of groups that no UD_OPTION_GROUP narrowed to one. */
-bool ud_result_has_groups(const ud_result *result);
 /* Whether every output has its user data. One group's may wait for an unknown. */
 bool ud_result_is_whole(const ud_result *result);
 

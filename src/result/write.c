@@ -57,11 +57,10 @@ static void write_each(ud_result *result, const void *directory)
     struct ud_file *files = UD_NEW_ARRAY(cx->arena, struct ud_file, result->outputs.count);
     struct ud_table taken = {0};
     bool named = true;
-    for (size_t i = 0; i < result->outputs.count; i++) {
-        const struct ud_output *output = &result->outputs.items[i];
+    UD_EACH_AT (const struct ud_output *, output, result->outputs) {
         named &= check_file_name(cx, &taken, directory, output->group);
-        files[i] = (struct ud_file){ud_path_join(cx->arena, directory, output->group),
-                                    ud_output_data(result, output), true};
+        files[output_index] = (struct ud_file){ud_path_join(cx->arena, directory, output->group),
+                                               ud_output_data(result, output), true};
     }
     if (named) {
         ud_files_write(cx, directory, files, result->outputs.count);
@@ -90,10 +89,9 @@ static void write_objects(ud_result *result, const void *directory)
 {
     struct ud_cx *cx = &result->cx;
     struct ud_file *files = UD_NEW_ARRAY(cx->arena, struct ud_file, result->objects.count);
-    for (size_t i = 0; i < result->objects.count; i++) {
-        const ud_object *object = &result->objects.items[i];
+    UD_EACH_AT (const ud_object *, object, result->objects) {
         const char *name = ud_format(cx->arena, "%s.%s", object->sha256, object->name);
-        files[i] = (struct ud_file){
+        files[object_index] = (struct ud_file){
             ud_path_join(cx->arena, directory, name), {object->data, object->size}, false};
     }
     ud_files_write(cx, directory, files, result->objects.count);

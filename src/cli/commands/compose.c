@@ -94,26 +94,21 @@ static ud_status deliver_stdout(const struct cli_args *args, const ud_result *re
     return UD_OK;
 }
 
-ud_status cli_compose(const struct cli_args *args)
+ud_status cli_compose(ud_result **out, const struct cli_args *args)
 {
-    ud_result *result = NULL;
-    ud_status status = ud_layout_render(&result, args->layout, args->values);
+    ud_status status = ud_layout_render(out, args->layout, args->values);
     if (status == UD_OK) {
-        status = cli_deliver_files(args, result);
+        status = cli_deliver_files(args, *out);
     } else {
-        status = check_paths(args, result, status);
+        status = check_paths(args, *out, status);
     }
-    cli_print_findings(result, false);
-    if (status == UD_DIFFERENT) {
-        (void)fputs(ud_result_report(result), stderr);
+    cli_print_findings(*out, false);
+    if (status != UD_OK) {
+        return status;
     }
-    if (status == UD_OK && ud_result_object_count(result) && !args->objects_dir && !args->golden) {
+    if (ud_result_object_count(*out) && !args->objects_dir && !args->golden) {
         (void)fputs("note: upload each offloaded script; --objects-dir D writes them\n", stderr);
     }
     (void)fflush(stderr);
-    if (status == UD_OK) {
-        status = deliver_stdout(args, result);
-    }
-    ud_result_free(result);
-    return status;
+    return deliver_stdout(args, *out);
 }

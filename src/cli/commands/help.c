@@ -46,8 +46,9 @@ void cli_print_help(const struct cli_command *command)
            ud_default_target_name());
 }
 
-ud_status cli_help(const struct cli_args *args)
+ud_status cli_help(ud_result **out, const struct cli_args *args)
 {
+    *out = NULL;
     const struct cli_command *command = cli_commands;
     const char *name = args->files[0].name;
     if (name && strcmp(name, "compose") != 0) {

@@ -39,7 +39,7 @@ static ud_status read_query(const struct cli_args *args, enum cli_operation *ope
     return status;
 }
 
-ud_status cli_terraform(const struct cli_args *args)
+ud_status cli_terraform(ud_result **out, const struct cli_args *args)
 {
     /* Unseeded, jansson opens /dev/urandom. The keys are the user's own, so no seed is needed. */
     json_object_seed(1);
@@ -48,25 +48,19 @@ ud_status cli_terraform(const struct cli_args *args)
     if (status != UD_OK) {
         return status;
     }
-    ud_result *result = NULL;
     if (operation == CLI_RENDER) {
-        status = ud_layout_render(&result, args->layout, args->values);
+        status = ud_layout_render(out, args->layout, args->values);
     } else if (operation == CLI_PLAN_ONLY) {
-        status = ud_layout_plan(&result, args->layout);
+        status = ud_layout_plan(out, args->layout);
     } else {
-        status = ud_layout_check_parts(&result, args->layout);
+        status = ud_layout_check_parts(out, args->layout);
     }
     if (status == UD_OK && operation == CLI_RENDER) {
-        status = cli_deliver_files(args, result);
+        status = cli_deliver_files(args, *out);
     }
     if (status == UD_OK) {
-        status = cli_print_answer(result, operation);
-    } else {
-        cli_print_findings(result, true);
+        return cli_print_answer(*out, operation);
     }
-    if (status == UD_DIFFERENT) {
-        (void)fputs(ud_result_report(result), stderr);
-    }
-    ud_result_free(result);
+    cli_print_findings(*out, true);
     return status;
 }

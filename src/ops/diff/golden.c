@@ -68,7 +68,7 @@ static void compare_outputs(ud_result *result, const void *path)
     ud_record_list(arena, result->fields, "golden");
     UD_EACH_AT (const struct ud_output *, output, result->outputs) {
         const char *file = path;
-        if (ud_result_has_groups(result)) {
+        if (result->grouped) {
             file = ud_path_join(arena, path, output->group);
         }
         compare_output(result, output, file);
@@ -87,7 +87,7 @@ ud_status ud_result_golden(ud_result *result, const char *path, int update)
     if (!update) {
         return ud_result_resume(result, compare_outputs, path);
     }
-    if (ud_result_has_groups(result)) {
+    if (result->grouped) {
         return ud_result_write_groups(result, path);
     }
     return ud_result_write(result, path);

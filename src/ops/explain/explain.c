@@ -150,7 +150,7 @@ static void explain_layout(ud_result *result, const void *arguments)
         if (output->group) {
             subject = ud_format(arena, "Group %s", output->group);
         }
-        if (ud_result_has_groups(result)) {
+        if (result->grouped) {
             fields = ud_map_new(arena);
             ud_map_set(arena, groups, output->group, fields);
             ud_map_set(arena, top, "groups", groups);
