@@ -4,6 +4,7 @@
 #include "compose/layout/spec.h"
 #include "finding/codes.h"
 #include "ops/check/check.h"
+#include "ops/new_layout.h"
 #include "unpack/hosts/objects.h"
 #include "unpack/review.h"
 
@@ -52,23 +53,6 @@ bool ud_is_manifest(struct ud_cx *cx, const struct ud_source *file)
            (lists_parts(root) || (target && ud_target_named(target->text)));
 }
 
-static void free_plan(void *plan)
-{
-    ud_result_free(*(ud_result **)plan);
-}
-
-static void copy_finding(struct ud_cx *cx, ud_finding finding)
-{
-    struct ud_arena *root = ud_arena_root(cx->arena);
-    const char **texts[] = {&finding.code, &finding.file, &finding.message, &finding.help,
-                            &finding.excerpt};
-    for (size_t i = 0; i < UD_COUNT(texts); i++) {
-        *texts[i] = ud_cstr_copy(root, *texts[i]);
-    }
-    UD_PUSH(root, cx->findings->list, finding);
-    cx->findings->takes_help = false;
-}
-
 /* The options of the run, with the manifest and what its comments allow. */
 static ud_layout layout_for(const struct ud_checking *run, struct ud_cx *cx, struct ud_source *file,
                             const char *path)
@@ -103,25 +87,22 @@ void ud_check_manifest(struct ud_checking *run, struct ud_cx *cx, struct ud_sour
         return;
     }
     ud_layout layout = layout_for(run, cx, file, path);
-    ud_result *plan = NULL;
-    struct ud_cleanup cleanup;
-    ud_cleanup_push(cx->arena, &cleanup, free_plan, (void *)&plan);
-    ud_status status = ud_layout_plan(&plan, &layout);
-    if (status == UD_NO_MEMORY) {
-        ud_arena_fail(cx->arena);
-    }
-    for (size_t i = 0; i < ud_result_finding_count(plan); i++) {
-        const ud_finding *finding = ud_result_finding(plan, i);
+    struct ud_arena *root = ud_arena_root(cx->arena);
+    struct ud_trial trial;
+    ud_trial_run(cx->arena, &trial, &layout, false);
+    const ud_result *plan = trial.result;
+    UD_EACH (const ud_finding *, finding, plan->handed_out) {
         /* The run has said so already of a code that a flag gave. */
         if (strcmp(finding->file, "--allow") != 0) {
-            copy_finding(cx, *finding);
+            UD_PUSH(root, cx->findings->list, ud_finding_copy(root, finding));
+            cx->findings->takes_help = false;
         }
     }
     cx->findings->errors += plan->findings.errors;
     cx->findings->warnings += plan->findings.warnings;
-    cx->findings->status = status > cx->findings->status ? status : cx->findings->status;
-    for (size_t i = 0; i < plan->findings.read.count; i++) {
-        ud_check_note_used(run, plan->findings.read.items[i]);
+    cx->findings->status = (ud_status)ud_max(cx->findings->status, trial.status);
+    UD_EACH (struct ud_file_id, id, plan->findings.read) {
+        ud_check_note_used(run, id);
     }
     const struct ud_document *first = plan->outputs.count ? plan->outputs.items[0].document : NULL;
     ud_list_document(cx, run->result->fields, NULL, file->name, plan->target,

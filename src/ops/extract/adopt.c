@@ -1,8 +1,8 @@
-#include "ops/extract/adopt.h"
+/* From finished user data back to a layout that composes it. */
+#include "ops/new_layout.h"
 
 #include "base/utf8.h"
 #include "file/text.h"
-#include "mime/read.h"
 #include "mime/write.h"
 #include "tree/placeholder.h"
 
@@ -14,9 +14,7 @@ static const char *file_name(struct ud_arena *arena, const struct ud_document *d
 {
     const struct ud_part *part = document->parts.items[index];
     ud_str name = ud_str_of(part->name);
-    while (ud_is_one_of(ud_str_at(name, name.size - 1), ". /\\")) {
-        name.size--;
-    }
+    name.size = ud_skip_back(name, name.size, ". /\\");
     size_t start = name.size;
     while (start > 0 && name.size - start < LONGEST_NAME &&
            !ud_is_one_of(name.data[start - 1], "/\\")) {
@@ -97,12 +95,12 @@ static ud_str with_raw_placeholders(struct ud_arena *arena, ud_str text)
     return ud_buf_str(&out);
 }
 
-static struct ud_adopted_part adopt_part(struct ud_cx *cx, const struct ud_unpacked *data,
-                                         size_t index, bool exact)
+static struct ud_new_part adopt_part(struct ud_cx *cx, const struct ud_unpacked *data, size_t index,
+                                     bool exact)
 {
     const struct ud_part *part = data->document->parts.items[index];
     const struct ud_packing *packing = &data->packings[index];
-    struct ud_adopted_part adopted = {
+    struct ud_new_part adopted = {
         .file = file_name(cx->arena, data->document, index),
         .content = packing->content,
         .type = type_of(cx->arena, part, packing, exact),
@@ -143,18 +141,17 @@ static struct ud_adopted_part adopt_part(struct ud_cx *cx, const struct ud_unpac
 }
 
 /* The first run of configs is the middle slot, so that the order stays. */
-static void assign_slots(struct ud_adopted *layout)
+static void assign_slots(struct ud_new_layout *layout)
 {
     ud_slot slot = UD_SLOT_PRE;
-    for (size_t i = 0; i < layout->parts.count; i++) {
-        bool node_config =
-            ud_kind_has(ud_kind_of_type(layout->parts.items[i].type), UD_TRAIT_FILLS_CONFIG_SLOT);
+    UD_EACH_AT (struct ud_new_part *, part, layout->parts) {
+        bool node_config = ud_kind_has(ud_kind_of_type(part->type), UD_TRAIT_FILLS_CONFIG_SLOT);
         if (slot == UD_SLOT_PRE && node_config) {
             slot = UD_SLOT_NODE_CONFIG;
         } else if (slot == UD_SLOT_NODE_CONFIG && !node_config) {
             slot = UD_SLOT_POST;
         }
-        layout->parts.items[i].slot = slot;
+        part->slot = slot;
     }
 }
 
@@ -162,14 +159,14 @@ static void assign_slots(struct ud_adopted *layout)
 static const struct ud_target *target_for(const struct ud_unpacked *data)
 {
     bool changes = data->mime && !ud_target_is_mime(data->target);
-    for (size_t i = 0; data->target->merge_type && i < data->document->parts.count; i++) {
-        const struct ud_part *part = data->document->parts.items[i];
-        changes |= ud_kind_has(part->kind, UD_TRAIT_TAKES_MERGE_TYPE) && !part->merge_type;
+    UD_EACH (const struct ud_part *, part, data->document->parts) {
+        changes |= data->target->merge_type && ud_kind_has(part->kind, UD_TRAIT_TAKES_MERGE_TYPE) &&
+                   !part->merge_type;
     }
     return changes ? ud_target_in_role(UD_ROLE_PLAIN) : data->target;
 }
 
-static void adopt_output(struct ud_adopted *layout, const struct ud_unpacked *data, bool exact)
+static void adopt_output(struct ud_new_layout *layout, const struct ud_unpacked *data, bool exact)
 {
     for (size_t i = 0; i < layout->parts.count; i++) {
         const struct ud_packing *packing = &data->packings[i];
@@ -184,8 +181,8 @@ static void adopt_output(struct ud_adopted *layout, const struct ud_unpacked *da
             layout->boundary = data->boundary;
         }
     }
-    for (size_t i = 0; i < data->layers.count; i++) {
-        if (data->layers.items[i] == UD_LAYER_GZIP) {
+    UD_EACH (enum ud_layer, layer, data->layers) {
+        if (layer == UD_LAYER_GZIP) {
             layout->gzip = "whole";
         }
     }
@@ -194,9 +191,14 @@ static void adopt_output(struct ud_adopted *layout, const struct ud_unpacked *da
     layout->max_size = data->limit;
 }
 
-struct ud_adopted ud_adopt(struct ud_cx *cx, const struct ud_unpacked *data)
+struct ud_new_layout ud_adopt(struct ud_cx *cx, const struct ud_unpacked *data)
 {
-    struct ud_adopted layout = {.target = target_for(data), .via = data->document->via};
+    struct ud_new_layout layout = {
+        .target = target_for(data),
+        .via = data->document->via,
+        .allow_comment = "# The extracted user data has these errors. Remove a line to see one.\n",
+        .original = data->bytes,
+    };
     bool exact = has_our_framing(cx->arena, data);
     for (size_t i = 0; i < data->document->parts.count; i++) {
         UD_PUSH(cx->arena, layout.parts, adopt_part(cx, data, i, exact));

@@ -2,10 +2,8 @@
 #ifndef UD_OPS_MIGRATE_MIGRATE_H
 #define UD_OPS_MIGRATE_MIGRATE_H
 
-#include "model/finished.h"
 #include "model/migration.h"
-
-#define UD_MIGRATED_MANIFEST "udcompose.yaml"
+#include "ops/new_layout.h"
 
 /* ---- marks.c ---- */
 
@@ -18,27 +16,9 @@ void ud_unmark_part(struct ud_cx *cx, const struct ud_migration *migration, stru
 
 /* ---- layout.c ---- */
 
-struct ud_new_part {
-    const struct ud_part *part;
-    const char *file;
-    /* It cannot be composed, so it is written, and not named in the manifest. */
-    bool left_out;
-};
-
-struct ud_new_layout {
-    struct ud_migration *migration;
-    UD_VEC(struct ud_new_part) parts;
-    UD_VEC(const char *) allow;
-    bool gzip;
-    /* The minor release of Kubernetes, or 0. */
-    unsigned kubernetes;
-};
-
 /* Lists the parts that are kept, with a config of the settings as they stand. */
 struct ud_new_layout ud_new_layout_of(struct ud_cx *cx, struct ud_migration *migration,
                                       bool with_kept_parts);
-/* The manifest, which names each part's file or, with `embed`, holds its content. */
-ud_str ud_new_manifest(struct ud_arena *arena, const struct ud_new_layout *layout, bool embed);
 
 /* ---- trial.c ---- */
 
@@ -46,8 +26,9 @@ ud_str ud_new_manifest(struct ud_arena *arena, const struct ud_new_layout *layou
 void ud_try_settings(struct ud_cx *cx, struct ud_migration *migration);
 /* Reports what the new system finds in the kept parts, unless the old one warned of it too. */
 void ud_try_kept_parts(struct ud_cx *cx, struct ud_migration *migration);
-/* Changes the layout until it composes, and gives the names of the values that it needs. */
-struct ud_node *ud_make_composable(struct ud_cx *cx, struct ud_new_layout *layout,
-                                   struct ud_place at);
+/* Changes the layout until it composes, and gives the names of the values that it needs; or NULL
+ * after an error. */
+struct ud_node *ud_make_composable(struct ud_cx *cx, struct ud_migration *migration,
+                                   struct ud_new_layout *layout, struct ud_place at);
 
 #endif

@@ -2,70 +2,42 @@
 #include "ops/migrate/migrate.h"
 
 #include "base/utf8.h"
-#include "ops/new_manifest.h"
 
 struct verdict {
     /* Those that stop a node come first. */
     UD_VEC(ud_finding) findings;
     size_t grave;
-    struct ud_node *values;
 };
 
 static void copy_findings(struct ud_arena *arena, struct verdict *verdict, const ud_result *result,
                           bool grave)
 {
-    for (size_t i = 0; i < ud_result_finding_count(result); i++) {
-        const ud_finding *found = ud_result_finding(result, i);
+    UD_EACH (const ud_finding *, found, result->handed_out) {
         /* Unless the user names a release, the result is for all of them. */
         if (grave == (found->severity == UD_ERROR || strcmp(found->code, "kubelet-version") == 0)) {
-            UD_PUSH(arena, verdict->findings,
-                    (ud_finding){.severity = found->severity,
-                                 .code = ud_cstr_copy(arena, found->code),
-                                 .message = ud_cstr_copy(arena, found->message),
-                                 .help = ud_cstr_copy(arena, found->help)});
+            UD_PUSH(arena, verdict->findings, ud_finding_copy(arena, found));
             verdict->grave += grave;
         }
     }
 }
 
-/* Plans the layout, and composes it too if it needs no values. */
-static struct verdict judge(struct ud_arena *arena, const struct ud_new_layout *layout)
-{
-    ud_str manifest = ud_new_manifest(arena, layout, true);
-    struct verdict verdict = {.values = ud_list_new(arena)};
-    struct ud_trial trial;
-    ud_trial_start(arena, &trial, UD_MIGRATED_MANIFEST, manifest);
-    ud_status status = ud_layout_plan(&trial.result, trial.layout);
-    if (status == UD_OK && ud_result_value_count(trial.result) == 0) {
-        ud_result_free(trial.result);
-        status = ud_layout_render(&trial.result, trial.layout, NULL);
-    }
-    if (status == UD_NO_MEMORY) {
-        ud_arena_fail(arena);
-    }
-    copy_findings(arena, &verdict, trial.result, true);
-    copy_findings(arena, &verdict, trial.result, false);
-    for (size_t i = 0; i < ud_result_value_count(trial.result); i++) {
-        const char *name = ud_cstr_copy(arena, ud_result_value_name(trial.result, i));
-        ud_list_add(arena, verdict.values, ud_cstring_new(arena, name));
-    }
-    ud_cleanup_pop(arena);
-    return verdict;
-}
-
 static struct verdict judge_settings(struct ud_cx *cx, struct ud_migration *migration)
 {
-    struct ud_cx *quiet = ud_quiet(cx);
-    struct ud_new_layout layout = ud_new_layout_of(quiet, migration, false);
-    layout.kubernetes = cx->findings->kubernetes;
-    return judge(cx->arena, &layout);
+    struct ud_new_layout layout = ud_new_layout_of(ud_quiet(cx), migration, false);
+    struct verdict verdict = {0};
+    struct ud_trial trial;
+    ud_try_layout(cx->arena, &trial, &layout);
+    copy_findings(cx->arena, &verdict, trial.result, true);
+    copy_findings(cx->arena, &verdict, trial.result, false);
+    ud_cleanup_pop(cx->arena);
+    return verdict;
 }
 
 static size_t count_of(const struct verdict *verdict, const char *message)
 {
     size_t count = 0;
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        count += strcmp(verdict->findings.items[i].message, message) == 0;
+    UD_EACH_AT (const ud_finding *, finding, verdict->findings) {
+        count += strcmp(finding->message, message) == 0;
     }
     return count;
 }
@@ -90,15 +62,15 @@ static bool blame_settings(struct ud_cx *cx, struct ud_migration *migration)
     struct verdict with = judge_settings(cx, migration);
     bool grave = with.grave > 0;
     bool dropped = false;
-    for (size_t i = migration->settings.count;
-         i-- > 0 && (grave ? with.grave : with.findings.count) > 0;) {
+    for (size_t i = migration->settings.count; i-- > 0;) {
         struct ud_carried *setting = &migration->settings.items[i];
-        if (setting->dropped) {
+        size_t unexplained = grave ? with.grave : with.findings.count;
+        if (setting->dropped || unexplained == 0) {
             continue;
         }
         setting->dropped = true;
         struct verdict without = judge_settings(cx, migration);
-        const ud_finding *own = cured(&with, grave ? with.grave : with.findings.count, &without);
+        const ud_finding *own = cured(&with, unexplained, &without);
         setting->dropped = own && grave;
         if (own) {
             const char *fate = grave ? "this is left out" : "this is carried over, but";
@@ -162,13 +134,13 @@ static void check_kept(struct ud_cx *cx, const struct ud_migration *migration,
                        const struct ud_target *target)
 {
     struct ud_document kept = {.via = migration->via, .fragment = true};
-    for (size_t i = 0; i < migration->parts.count; i++) {
-        UD_PUSH(cx->arena, kept.parts, migration->parts.items[i]);
+    UD_EACH (struct ud_part *, part, migration->parts) {
+        UD_PUSH(cx->arena, kept.parts, part);
         kept.at = ud_at(migration->parts.items[0]->source, 0);
     }
     struct ud_document *document = ud_document_copy(cx->arena, &kept);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        ud_target_check_part(cx, target, document, document->parts.items[i]);
+    UD_EACH (struct ud_part *, part, document->parts) {
+        ud_target_check_part(cx, target, document, part);
     }
     ud_target_check_document(cx, target, document);
 }
@@ -184,69 +156,48 @@ void ud_try_kept_parts(struct ud_cx *cx, struct ud_migration *migration)
     cx->findings->reviewer = outer;
 }
 
-/* Allows each error, as that lets composing go on to those of its later steps. */
-static struct verdict allow_errors(struct ud_arena *arena, struct ud_new_layout *layout)
-{
-    struct ud_table allowed = {0};
-    layout->allow.count = 0;
-    for (;;) {
-        struct verdict verdict = judge(arena, layout);
-        bool changed = false;
-        verdict.grave = 0;
-        UD_EACH_AT (const ud_finding *, finding, verdict.findings) {
-            if (finding->severity != UD_ERROR) {
-                continue;
-            }
-            verdict.findings.items[verdict.grave++] = *finding;
-            if (strcmp(finding->code, "too-large") == 0 && !layout->gzip) {
-                layout->gzip = changed = true;
-            } else if (ud_table_add(arena, &allowed, ud_str_of(finding->code))) {
-                UD_PUSH(arena, layout->allow, finding->code);
-                changed = true;
-            }
-        }
-        if (!changed) {
-            return verdict;
-        }
-    }
-}
-
-static void leave_out_refused(struct ud_cx *cx, struct ud_new_layout *layout)
+static void leave_out_refused(struct ud_cx *cx, struct ud_migration *migration,
+                              struct ud_new_layout *layout)
 {
     UD_EACH_AT (struct ud_new_part *, part, layout->parts) {
+        if (part->from->generated) {
+            continue;
+        }
         struct ud_new_layout alone = *layout;
         alone.parts.items = part;
         alone.parts.count = 1;
-        struct verdict verdict = allow_errors(cx->arena, &alone);
-        /* A manifest cannot hold it for a trial. */
-        bool binary = ud_utf8_find_invalid(part->part->source->text) != UD_NOT_FOUND;
-        if ((verdict.grave > 0 || binary) && !part->part->generated) {
+        /* A manifest cannot hold such a part for a trial. */
+        const char *reason = "it is not UTF-8";
+        if (ud_utf8_find_invalid(part->content) == UD_NOT_FOUND) {
+            reason = ud_allow_errors(cx->arena, &alone).obstacle.message;
+        }
+        if (reason) {
             part->left_out = true;
             ud_not_migrated(
-                cx, layout->migration, ud_at(part->part->source, 0),
+                cx, migration, ud_at(part->from->source, 0),
                 ud_format(cx->arena, "this part is written as %s, and left out of the manifest: %s",
-                          part->file,
-                          binary ? "it is not UTF-8" : verdict.findings.items[0].message),
+                          part->file, reason),
                 "correct that file, and add it to the manifest");
         }
     }
 }
 
-struct ud_node *ud_make_composable(struct ud_cx *cx, struct ud_new_layout *layout,
-                                   struct ud_place at)
+struct ud_node *ud_make_composable(struct ud_cx *cx, struct ud_migration *migration,
+                                   struct ud_new_layout *layout, struct ud_place at)
 {
-    leave_out_refused(cx, layout);
-    struct verdict verdict = allow_errors(cx->arena, layout);
-    if (verdict.grave > 0) {
+    leave_out_refused(cx, migration, layout);
+    struct ud_verdict verdict = ud_allow_errors(cx->arena, layout);
+    if (verdict.obstacle.code) {
         ud_fatal(cx, at, UD_CODE("unsupported-input"), "the result would not compose: %s",
-                 verdict.findings.items[0].message);
-        ud_help(cx, "%s", verdict.findings.items[0].help);
+                 verdict.obstacle.message);
+        ud_help(cx, "%s", verdict.obstacle.help);
+        return NULL;
     }
-    for (size_t i = 0; i < layout->allow.count && verdict.grave == 0; i++) {
-        ud_not_migrated(cx, layout->migration, at,
+    UD_EACH (const char *, code, layout->allow) {
+        ud_not_migrated(cx, migration, at,
                         ud_format(cx->arena,
                                   "the result has the error \"%s\", which the manifest allows",
-                                  layout->allow.items[i]),
+                                  code),
                         "remove it from \"allow\" to see the error, and correct the part");
     }
     return verdict.values;
