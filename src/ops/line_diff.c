@@ -9,8 +9,7 @@ struct ud_sequence ud_lines_of(struct ud_arena *arena, ud_str text)
 {
     struct ud_sequence lines = {0};
     while (text.size > 0) {
-        size_t end = ud_min(ud_str_find_char(text, 0, '\n'), text.size);
-        ud_str line = ud_str_slice(text, 0, end + 1);
+        ud_str line = ud_str_slice(text, 0, ud_line_end(text, 0) + 1);
         UD_PUSH(arena, lines.list, line);
         text = ud_str_from(text, line.size);
     }

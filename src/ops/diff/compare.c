@@ -1,22 +1,8 @@
 #include "ops/diff/compare.h"
 
-#include "base/utf8.h"
 #include "model/size.h"
-#include "ops/line_diff.h"
+#include "ops/diff/mask.h"
 #include "tree/record.h"
-
-struct ud_comparison ud_comparison_start(struct ud_cx *cx, const struct ud_unpacked *before,
-                                         const struct ud_unpacked *after, struct ud_buf *report)
-{
-    return (struct ud_comparison){
-        .cx = cx,
-        .before = before,
-        .after = after,
-        .pairing = ud_pair_parts(cx->arena, before->document, after->document),
-        .report = report,
-        .fields = ud_map_new(cx->arena),
-    };
-}
 
 /* The layers that reach the node, outermost first. */
 static const char *layers_on_node(struct ud_arena *arena, const struct ud_unpacked *data)
@@ -37,7 +23,7 @@ static bool reader_undoes(const struct ud_unpacked *data, const char *layers)
 
 static void add_framing(struct ud_comparison *comparison, const char *what, const char *text)
 {
-    ud_buf_printf(comparison->report, "  %s: %s\n", what, text);
+    ud_buf_printf(&comparison->framing, "  %s: %s\n", what, text);
     ud_record_add(comparison->cx->arena, ud_map_get(comparison->fields, "framing"),
                   UD_REC_TEXT("what", what), UD_REC_TEXT("change", text));
 }
@@ -89,7 +75,8 @@ static const char *strict_state(const struct ud_unpacked *data)
     return data->document->unsplit ? "cannot read the document" : "reads the document";
 }
 
-bool ud_compare_framing(struct ud_comparison *comparison)
+/* True if it found a change to what the node does. */
+static bool compare_framing(struct ud_comparison *comparison)
 {
     struct ud_cx *cx = comparison->cx;
     const struct ud_unpacked *before = comparison->before;
@@ -127,27 +114,28 @@ static void name_the_rest(struct ud_comparison *comparison)
     }
 }
 
-bool ud_compare(struct ud_comparison *comparison)
+bool ud_compare(struct ud_comparison *comparison, struct ud_buf *report)
 {
     struct ud_arena *arena = comparison->cx->arena;
-    struct ud_buf *report = comparison->report;
     size_t old_size = comparison->before->bytes.size;
     size_t new_size = comparison->after->bytes.size;
     bool different = !ud_str_equal(comparison->before->bytes, comparison->after->bytes);
-    struct ud_buf framing = {.arena = arena};
-    struct ud_buf body = {.arena = arena};
-    ud_record_set(arena, comparison->fields, UD_REC_BOOL("same_bytes", !different),
-                  UD_REC_INT("size_before", old_size), UD_REC_INT("size_after", new_size));
+    comparison->framing.arena = comparison->body.arena = arena;
+    comparison->fields =
+        ud_record(arena, UD_REC_BOOL("same_bytes", !different), UD_REC_INT("size_before", old_size),
+                  UD_REC_INT("size_after", new_size));
+    comparison->pairing =
+        ud_pair_parts(arena, comparison->before->document, comparison->after->document);
+    if (comparison->layout) {
+        comparison->mask = ud_mask_new(comparison);
+    }
 
-    comparison->report = &body;
     bool matters = ud_compare_parts(comparison);
     ud_compare_merges(comparison);
-    comparison->report = &framing;
-    matters |= ud_compare_framing(comparison);
-    if (different && !matters && framing.size + body.size == 0) {
+    matters |= compare_framing(comparison);
+    if (different && !matters && comparison->framing.size + comparison->body.size == 0) {
         name_the_rest(comparison);
     }
-    comparison->report = report;
     ud_map_set(arena, comparison->fields, "same_meaning", ud_bool_new(arena, !matters));
 
     if (!different) {
@@ -158,7 +146,7 @@ bool ud_compare(struct ud_comparison *comparison)
         ud_buf_printf(report, "same meaning, other bytes (%zu -> %zu); this still replaces nodes\n",
                       old_size, new_size);
     }
-    ud_buf_add(report, ud_buf_str(&framing));
-    ud_buf_add(report, ud_buf_str(&body));
+    ud_buf_add(report, ud_buf_str(&comparison->framing));
+    ud_buf_add(report, ud_buf_str(&comparison->body));
     return different;
 }

@@ -7,26 +7,29 @@
 
 struct ud_mask;
 
+/* Start one with the members down to `layout`; ud_compare() sets the rest. */
 struct ud_comparison {
     struct ud_cx *cx;
     const struct ud_unpacked *before;
     const struct ud_unpacked *after;
+    /* For a golden diff: the result, and its filled document, that `after` was made from. */
+    const ud_result *result;
+    const struct ud_document *layout;
+
     struct ud_pairing pairing;
     /* NULL shows everything. */
     const struct ud_mask *mask;
-
-    struct ud_buf *report;
+    /* The report below its first line. */
+    struct ud_buf framing;
+    struct ud_buf body;
     struct ud_node *fields;
 };
 
-struct ud_comparison ud_comparison_start(struct ud_cx *cx, const struct ud_unpacked *before,
-                                         const struct ud_unpacked *after, struct ud_buf *report);
-/* Adds to the report and sets the fields. True if the node receives other bytes. */
-bool ud_compare(struct ud_comparison *comparison);
+/* Adds to `report`. True if the node receives other bytes. */
+bool ud_compare(struct ud_comparison *comparison, struct ud_buf *report);
 
-/* The sections. Each is true if it found a change to what the node does. */
+/* The sections of the body. The first is true if it found a change to what the node does. */
 bool ud_compare_parts(struct ud_comparison *comparison);
-bool ud_compare_framing(struct ud_comparison *comparison);
 void ud_compare_merges(struct ud_comparison *comparison);
 
 #endif

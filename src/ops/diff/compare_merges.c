@@ -14,7 +14,7 @@ struct changes {
 
 static bool takes_lines(const struct ud_node *node)
 {
-    return node && (node->count > 0 || ud_field_is_block(node));
+    return ud_node_count(node) > 0 || ud_field_is_block(node);
 }
 
 static ud_str lines_of(struct ud_arena *arena, const struct ud_node *node)
@@ -104,9 +104,8 @@ static bool is_touched(const struct ud_comparison *comparison,
                        const struct ud_part_kind *const *kinds)
 {
     const struct ud_node *parts = ud_map_get(comparison->fields, "parts");
-    for (size_t i = 0; i < parts->count; i++) {
-        const struct ud_node *type = ud_map_get(parts->entries[i].value, "type");
-        if (ud_kind_in(ud_kind_of_type(type->text.data), kinds)) {
+    UD_EACH_VALUE (part, parts) {
+        if (ud_kind_in(ud_kind_of_type(ud_map_get(part, "type")->text.data), kinds)) {
             return true;
         }
     }
@@ -116,6 +115,7 @@ static bool is_touched(const struct ud_comparison *comparison,
 static void compare_merge(struct ud_comparison *comparison, const struct ud_merge *merge)
 {
     struct ud_arena *arena = comparison->cx->arena;
+    struct ud_buf *out = &comparison->body;
     const struct ud_mask *mask = comparison->mask;
     struct ud_cx *quiet = ud_quiet(comparison->cx);
     struct changes changes = {arena, {.arena = arena}, ud_list_new(arena)};
@@ -125,15 +125,14 @@ static void compare_merge(struct ud_comparison *comparison, const struct ud_merg
     ud_record_set(arena, comparison->fields, UD_REC_NODE(merge->field, mask ? NULL : changes.list));
     if (changes.list->count == 0) {
         if (is_touched(comparison, merge->kinds)) {
-            ud_buf_printf(comparison->report, "\nmerged %s: no change\n", merge->name);
+            ud_buf_printf(out, "\nmerged %s: no change\n", merge->name);
         }
     } else if (mask && ud_mask_hides_merge(mask, merge->kinds)) {
-        ud_buf_printf(comparison->report, "\nmerged %s: changed; hidden, as it may hold values\n",
-                      merge->name);
+        ud_buf_printf(out, "\nmerged %s: changed; hidden, as it may hold values\n", merge->name);
     } else {
         ud_str text = ud_buf_str(&changes.text);
-        ud_buf_printf(comparison->report, "\nmerged %s:\n", merge->name);
-        ud_buf_add(comparison->report, mask ? ud_mask_text(mask, text) : text);
+        ud_buf_printf(out, "\nmerged %s:\n", merge->name);
+        ud_buf_add(out, mask ? ud_redact(mask->redactor, text) : text);
     }
 }
 

@@ -90,7 +90,7 @@ static void write_change(struct ud_comparison *comparison, struct change *change
                          bool moved)
 {
     struct ud_arena *arena = comparison->cx->arena;
-    struct ud_buf *out = comparison->report;
+    struct ud_buf *out = &comparison->body;
     const struct ud_part *part = change->now;
     size_t number = change->after;
     if (!part) {

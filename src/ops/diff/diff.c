@@ -33,8 +33,8 @@ static void diff(ud_result *result, const void *arguments)
         ud_buf_printf(&result->report, "--- %s\n+++ %s\n", ud_unpacked_label(cx->arena, before),
                       ud_unpacked_label(cx->arena, after));
     }
-    struct ud_comparison comparison = ud_comparison_start(cx, before, after, &result->report);
-    result->different = ud_compare(&comparison);
+    struct ud_comparison comparison = {.cx = cx, .before = before, .after = after};
+    result->different = ud_compare(&comparison, &result->report);
     result->fields = comparison.fields;
     ud_list_unpacked(cx, result->fields, before);
     ud_list_unpacked(cx, result->fields, after);

@@ -2,7 +2,8 @@
 #include "base/utf8.h"
 #include "file/file.h"
 #include "file/system.h"
-#include "ops/diff/mask.h"
+#include "ops/diff/compare.h"
+#include "ops/line_diff.h"
 #include "tree/record.h"
 
 static void write_diff(ud_result *result, const struct ud_output *output, struct ud_source *golden,
@@ -21,10 +22,9 @@ static void write_diff(ud_result *result, const struct ud_output *output, struct
         ud_buf_puts(&result->report, "same meaning, other bytes: the node receives the same, and "
                                      "only the base64 around it differs\n");
     } else {
-        struct ud_comparison comparison =
-            ud_comparison_start(quiet, before, after, &result->report);
-        comparison.mask = ud_mask_new(result, output->document, &comparison);
-        ud_compare(&comparison);
+        struct ud_comparison comparison = {quiet, before, after, result,
+                                           .layout = output->document};
+        ud_compare(&comparison, &result->report);
         *fields = comparison.fields;
     }
     if (ud_equal_but_line_ends(golden->text, data)) {

@@ -1,5 +1,5 @@
 /* What each line of a golden diff is printed as. */
-#include "ops/diff/mask_rules.h"
+#include "ops/diff/mask.h"
 
 static ud_str hidden_after(struct ud_arena *arena, ud_str line, size_t kept)
 {
@@ -46,11 +46,8 @@ static ud_str merged_line(const struct ud_mask *mask, ud_str line)
     if (start > 0) {
         return mask->filled.items[start];
     }
-    size_t kept = (size_t)(word.data - line.data) + word.size;
-    while (ud_is_one_of(ud_str_at(line, kept), " =")) {
-        kept++;
-    }
-    return hidden_after(mask->arena, line, kept);
+    size_t word_end = (size_t)(word.data - line.data) + word.size;
+    return hidden_after(mask->arena, line, ud_skip_set(line, word_end, " ="));
 }
 
 /* The whole words that an old line shares with the start of a line that may be shown. */
@@ -58,7 +55,7 @@ static size_t shared_start(ud_str old, ud_str shown)
 {
     size_t kept = 0;
     for (size_t i = 0; i < old.size && i < shown.size && old.data[i] == shown.data[i]; i++) {
-        if (ud_ends_word(old.data[i])) {
+        if (ud_is_one_of(old.data[i], UD_WORD_ENDS)) {
             kept = i + 1;
         }
     }
@@ -103,7 +100,8 @@ bool ud_mask_lines(const struct ud_mask *mask, struct ud_line_diff *diff, size_t
     diff->shown_before = copy_of(mask->arena, &diff->before);
     diff->shown_after = copy_of(mask->arena, &diff->after);
     if (rule == UD_RULE_FILLED) {
-        show_unfilled(mask->arena, diff, ud_part_as_written(mask->layout->parts.items[after]));
+        show_unfilled(mask->arena, diff,
+                      ud_part_as_written(mask->comparison->layout->parts.items[after]));
     }
     for (size_t i = 0; rule == UD_RULE_MERGED && i < diff->after.list.count; i++) {
         diff->shown_after[i] = merged_line(mask, diff->after.list.items[i]);

@@ -1,4 +1,5 @@
-#include "ops/diff/mask_rules.h"
+/* Choosing how each part of a golden diff is shown. */
+#include "ops/diff/mask.h"
 
 #include "tree/placeholder.h"
 
@@ -56,46 +57,47 @@ static bool had_its_values(struct ud_arena *arena, ud_str old, ud_str layout)
 }
 
 /* Whether every value is evidently used where it was used before. */
-static bool values_stayed(const struct ud_mask *mask, const ud_result *result)
+static bool values_stayed(const struct ud_mask *mask)
 {
-    for (size_t i = 0; i < result->findings.list.count; i++) {
-        if (strcmp(result->findings.list.items[i].code, "unused-value") == 0) {
+    const struct ud_comparison *comparison = mask->comparison;
+    const struct ud_findings *findings = &comparison->result->findings;
+    UD_EACH_AT (const ud_finding *, finding, findings->list) {
+        if (strcmp(finding->code, "unused-value") == 0) {
             return false;
         }
     }
-    for (size_t i = 0; i < mask->layout->parts.count; i++) {
-        const struct ud_part *part = mask->layout->parts.items[i];
-        size_t before = mask->comparison->pairing.after[i].other;
-        if (mask->rules[i] == UD_RULE_OPEN) {
+    UD_EACH (const struct ud_part *, part, comparison->layout->parts) {
+        size_t before = comparison->pairing.after[part_index].other;
+        if (mask->rules[part_index] == UD_RULE_OPEN) {
             continue;
         }
         if (before == UD_NOT_FOUND) {
             return false;
         }
-        ud_str old = mask->comparison->before->document->parts.items[before]->source->text;
-        if (takes_values(part) && !had_its_values(mask->arena, old, ud_part_as_written(part))) {
+        ud_str old = comparison->before->document->parts.items[before]->source->text;
+        if (takes_values(part) && !had_its_values(mask->arena, old, part->unfilled->text)) {
             return false;
         }
     }
-    return !ud_table_has(&result->findings.allowed, UD_STR("unused-value"));
+    return !ud_table_has(&findings->allowed, UD_STR("unused-value"));
 }
 
 /* The old text of an open part could be that of a guarded one, unless its kind or its content
  * rules that out, or the guarded ones are all accounted for. */
-static void doubt_open_parts(struct ud_mask *mask, const ud_result *result)
+static void doubt_open_parts(struct ud_mask *mask, const struct ud_document *layout)
 {
     const struct ud_link *links = mask->comparison->pairing.after;
     const struct ud_part_kind **unsure_kinds =
-        UD_NEW_ARRAY(mask->arena, const struct ud_part_kind *, mask->layout->parts.count + 1);
+        UD_NEW_ARRAY(mask->arena, const struct ud_part_kind *, layout->parts.count + 1);
     size_t count = 0;
-    for (size_t i = 0; i < mask->layout->parts.count; i++) {
+    for (size_t i = 0; i < layout->parts.count; i++) {
         if (mask->rules[i] != UD_RULE_OPEN && links[i].guessed) {
-            unsure_kinds[count++] = mask->layout->parts.items[i]->kind;
+            unsure_kinds[count++] = layout->parts.items[i]->kind;
         }
     }
-    bool stayed = values_stayed(mask, result);
-    for (size_t i = 0; i < mask->layout->parts.count; i++) {
-        bool unsure = ud_kind_in(mask->layout->parts.items[i]->kind, unsure_kinds) &&
+    bool stayed = values_stayed(mask);
+    for (size_t i = 0; i < layout->parts.count; i++) {
+        bool unsure = ud_kind_in(layout->parts.items[i]->kind, unsure_kinds) &&
                       (links[i].guessed || links[i].moved);
         if (mask->rules[i] == UD_RULE_OPEN && (!stayed || unsure)) {
             mask->rules[i] = UD_RULE_DOUBTED;
@@ -142,9 +144,9 @@ static void choose_merged(struct ud_mask *mask)
     bool all_secret = true;
     UD_PUSH(mask->arena, mask->filled, UD_STR(""));
     learn_lines(mask, UD_STR("\n<powershell>\n</powershell>\n<persist>true</persist>\n"));
-    for (size_t i = 0; i < mask->layout->parts.count; i++) {
-        if (!is_secret(mask->layout->parts.items[i])) {
-            learn_lines(mask, as_merged(mask, mask->layout->parts.items[i]));
+    UD_EACH (const struct ud_part *, part, mask->comparison->layout->parts) {
+        if (!is_secret(part)) {
+            learn_lines(mask, as_merged(mask, part));
             all_secret = false;
         }
     }
@@ -163,19 +165,15 @@ static bool was_open(const struct ud_mask *mask, size_t before)
  * part's old text may hold too. */
 static void learn_old_values(struct ud_mask *mask)
 {
-    const struct ud_document *before = mask->comparison->before->document;
-    const struct ud_document *after = mask->comparison->after->document;
     struct ud_table current = {0};
-    for (size_t i = 0; i < after->parts.count; i++) {
-        ud_str rest = after->parts.items[i]->source->text;
-        for (ud_str word; ud_next_word(&word, &rest);) {
+    UD_EACH (const struct ud_part *, part, mask->comparison->after->document->parts) {
+        for (ud_str word, rest = part->source->text; ud_next_word(&word, &rest);) {
             ud_table_add(mask->arena, &current, word);
         }
     }
-    for (size_t i = 0; i < before->parts.count; i++) {
-        bool open = was_open(mask, i);
-        ud_str rest = before->parts.items[i]->source->text;
-        for (ud_str word; !open && ud_next_word(&word, &rest);) {
+    UD_EACH (const struct ud_part *, part, mask->comparison->before->document->parts) {
+        bool open = was_open(mask, part_index);
+        for (ud_str word, rest = part->source->text; !open && ud_next_word(&word, &rest);) {
             if (word.size >= SHORTEST_OLD_VALUE && !ud_table_has(&current, word)) {
                 ud_redactor_add(mask->redactor, word);
             }
@@ -183,61 +181,47 @@ static void learn_old_values(struct ud_mask *mask)
     }
 }
 
-const struct ud_mask *ud_mask_new(const ud_result *result, const struct ud_document *layout,
-                                  const struct ud_comparison *comparison)
+const struct ud_mask *ud_mask_new(const struct ud_comparison *comparison)
 {
     struct ud_arena *arena = comparison->cx->arena;
+    const ud_result *result = comparison->result;
+    const struct ud_document *layout = comparison->layout;
     const struct ud_document *after = comparison->after->document;
+    enum ud_rule *rules =
+        UD_NEW_ARRAY(arena, enum ud_rule, ud_max(layout->parts.count, after->parts.count));
     bool guarded = result->values || result->target->sensitive;
-    for (size_t i = 0; i < layout->parts.count; i++) {
-        guarded |= is_secret(layout->parts.items[i]) || takes_values(layout->parts.items[i]);
+    UD_EACH (const struct ud_part *, part, layout->parts) {
+        rules[part_index] = UD_RULE_OPEN;
+        if (is_secret(part)) {
+            rules[part_index] = UD_RULE_SECRET;
+        } else if (takes_values(part)) {
+            rules[part_index] = UD_RULE_FILLED;
+        }
+        guarded |= rules[part_index] != UD_RULE_OPEN;
     }
     if (!guarded) {
         return NULL;
     }
     struct ud_mask *mask = UD_NEW(arena, struct ud_mask);
-    *mask = (struct ud_mask){.arena = arena,
-                             .layout = layout,
-                             .comparison = comparison,
-                             .redactor = ud_redactor_new(arena, result->values),
-                             .rules = UD_NEW_ARRAY(arena, enum ud_rule, after->parts.count)};
-    if (!has_same_parts(layout, after)) {
+    *mask =
+        (struct ud_mask){arena, comparison, ud_redactor_new(arena, result->values), .rules = rules};
+    if (has_same_parts(layout, after)) {
+        doubt_open_parts(mask, layout);
+        learn_old_values(mask);
+    } else {
         choose_merged(mask);
-        return mask;
     }
-    for (size_t i = 0; i < layout->parts.count; i++) {
-        const struct ud_part *part = layout->parts.items[i];
-        mask->rules[i] = UD_RULE_OPEN;
-        if (is_secret(part)) {
-            mask->rules[i] = UD_RULE_SECRET;
-        } else if (takes_values(part)) {
-            mask->rules[i] = UD_RULE_FILLED;
-        }
-    }
-    doubt_open_parts(mask, result);
-    learn_old_values(mask);
     return mask;
 }
 
 bool ud_mask_hides_merge(const struct ud_mask *mask, const struct ud_part_kind *const *kinds)
 {
-    const struct ud_comparison *comparison = mask->comparison;
-    const struct ud_document *before = comparison->before->document;
-    const struct ud_document *after = comparison->after->document;
-    for (size_t i = 0; i < after->parts.count; i++) {
-        if (ud_kind_in(after->parts.items[i]->kind, kinds) && mask->rules[i] != UD_RULE_OPEN) {
-            return true;
-        }
+    bool hides = false;
+    UD_EACH (const struct ud_part *, part, mask->comparison->after->document->parts) {
+        hides |= ud_kind_in(part->kind, kinds) && mask->rules[part_index] != UD_RULE_OPEN;
     }
-    for (size_t i = 0; i < before->parts.count; i++) {
-        if (ud_kind_in(before->parts.items[i]->kind, kinds) && !was_open(mask, i)) {
-            return true;
-        }
+    UD_EACH (const struct ud_part *, part, mask->comparison->before->document->parts) {
+        hides |= ud_kind_in(part->kind, kinds) && !was_open(mask, part_index);
     }
-    return false;
-}
-
-ud_str ud_mask_text(const struct ud_mask *mask, ud_str text)
-{
-    return ud_redact(mask->redactor, text);
+    return hides;
 }

@@ -10,7 +10,7 @@ enum { BEFORE, AFTER };
 enum { SAMPLE = 64 * 1024 };
 
 struct side {
-    const struct ud_document *document;
+    struct ud_part *const *parts;
     size_t count;
     struct ud_link *links;
     const char **digests;
@@ -21,29 +21,13 @@ struct job {
     struct side sides[2];
 };
 
-bool ud_ends_word(char c)
-{
-    return ud_is_one_of(c, " \t\r\n\"'=:");
-}
-
 bool ud_next_word(ud_str *word, ud_str *rest)
 {
-    size_t start = 0;
-    while (start < rest->size && ud_ends_word(rest->data[start])) {
-        start++;
-    }
-    size_t end = start;
-    while (end < rest->size && !ud_ends_word(rest->data[end])) {
-        end++;
-    }
+    size_t start = ud_skip_set(*rest, 0, UD_WORD_ENDS);
+    size_t end = ud_skip_until(*rest, start, UD_WORD_ENDS);
     *word = ud_str_slice(*rest, start, end);
     *rest = ud_str_from(*rest, end);
     return end > start;
-}
-
-static const struct ud_part *part_at(const struct job *job, int side, size_t index)
-{
-    return job->sides[side].document->parts.items[index];
 }
 
 static bool is_free(const struct job *job, int side, size_t index)
@@ -62,7 +46,7 @@ typedef const char *key_rule(const struct job *job, int side, size_t index);
 
 static const char *whole_key(const struct job *job, int side, size_t index)
 {
-    const struct ud_part *part = part_at(job, side, index);
+    const struct ud_part *part = job->sides[side].parts[index];
     return ud_format(job->arena, "%s %p %s", job->sides[side].digests[index],
                      (const void *)part->kind, ud_or(part->name, ""));
 }
@@ -74,7 +58,7 @@ static const char *content_key(const struct job *job, int side, size_t index)
 
 static const char *name_key(const struct job *job, int side, size_t index)
 {
-    const struct ud_part *part = part_at(job, side, index);
+    const struct ud_part *part = job->sides[side].parts[index];
     return part->name ? ud_format(job->arena, "%p %s", (const void *)part->kind, part->name) : NULL;
 }
 
@@ -93,7 +77,7 @@ static const char *pair_key(const struct job *job, int side, size_t index)
 /* Its kind, and the last part before it that kept its place. */
 static const char *place_key(const struct job *job, int side, size_t index)
 {
-    const struct ud_part *part = part_at(job, side, index);
+    const struct ud_part *part = job->sides[side].parts[index];
     size_t at = index;
     while (at > 0 && (is_free(job, side, at - 1) || job->sides[side].links[at - 1].moved)) {
         at--;
@@ -175,7 +159,7 @@ static struct ud_table owners_of_words(const struct job *job, int side)
 {
     struct ud_table owners = {0};
     for (size_t i = 0; i < job->sides[side].count; i++) {
-        ud_str rest = ud_str_slice(part_at(job, side, i)->source->text, 0, SAMPLE);
+        ud_str rest = ud_str_slice(job->sides[side].parts[i]->source->text, 0, SAMPLE);
         for (ud_str word; is_free(job, side, i) && ud_next_word(&word, &rest);) {
             size_t owner = ud_table_get(&owners, word);
             ud_table_put(job->arena, &owners, word,
@@ -194,7 +178,7 @@ struct vote {
 static struct vote likest(const struct job *job, const struct ud_table owners[2], size_t after,
                           struct vote *tallies)
 {
-    const struct ud_part *part = part_at(job, AFTER, after);
+    const struct ud_part *part = job->sides[AFTER].parts[after];
     ud_str rest = ud_str_slice(part->source->text, 0, SAMPLE);
     struct vote best = {0};
     size_t own = 0;
@@ -204,7 +188,8 @@ static struct vote likest(const struct job *job, const struct ud_table owners[2]
         }
         own++;
         size_t before = ud_table_get(&owners[BEFORE], word);
-        if (before < job->sides[BEFORE].count && part_at(job, BEFORE, before)->kind == part->kind) {
+        if (before < job->sides[BEFORE].count &&
+            job->sides[BEFORE].parts[before]->kind == part->kind) {
             struct vote *tally = &tallies[before];
             if (tally->part != after) {
                 *tally = (struct vote){after, 0};
@@ -242,7 +227,7 @@ static void pair_by_words(struct job *job)
 static struct side side_of(struct ud_arena *arena, const struct ud_document *document)
 {
     size_t count = document->parts.count;
-    struct side side = {document, count, UD_NEW_ARRAY(arena, struct ud_link, count),
+    struct side side = {document->parts.items, count, UD_NEW_ARRAY(arena, struct ud_link, count),
                         UD_NEW_ARRAY(arena, const char *, count)};
     for (size_t i = 0; i < count; i++) {
         char *digest = UD_NEW_ARRAY(arena, char, UD_SHA256_HEX);

@@ -19,8 +19,9 @@ struct ud_pairing {
 struct ud_pairing ud_pair_parts(struct ud_arena *arena, const struct ud_document *before,
                                 const struct ud_document *after);
 
-/* Takes the next word off `*rest`: a run without white space, quotes, '=' or ':'. */
+#define UD_WORD_ENDS UD_SPACES "\"'=:"
+
+/* Takes the next word off `*rest`: a run without any of those. */
 bool ud_next_word(ud_str *word, ud_str *rest);
-bool ud_ends_word(char c);
 
 #endif

@@ -46,8 +46,8 @@ static struct outcome compare(struct ud_cx *cx, const struct ud_settings *settin
     if (!before || !after) {
         return (struct outcome){"unreadable", "changes; it cannot be read"};
     }
-    struct ud_comparison comparison = ud_comparison_start(cx, before, after, body);
-    if (!ud_compare(&comparison)) {
+    struct ud_comparison comparison = {.cx = cx, .before = before, .after = after};
+    if (!ud_compare(&comparison, body)) {
         return (struct outcome){0};
     }
     *fields = comparison.fields;
@@ -91,8 +91,8 @@ static void diff_plan(ud_result *result, const void *arguments)
         return;
     }
     struct ud_node *changes = ud_record_list(arena, result->fields, "changes");
-    for (size_t i = 0; i < found.list.count; i++) {
-        add_change(result, &settings, &found.list.items[i], changes);
+    UD_EACH_AT (const struct ud_hosted *, hosted, found.list) {
+        add_change(result, &settings, hosted, changes);
     }
     size_t unchanged = found.list.count - changes->count;
     result->different = changes->count > 0;

@@ -38,8 +38,8 @@ void ud_redactor_add(struct ud_redactor *redactor, ud_str secret)
 
 static void add_values(struct ud_redactor *redactor, const struct ud_node *node)
 {
-    for (size_t i = 0; i < node->count; i++) {
-        add_values(redactor, node->entries[i].value);
+    UD_EACH_VALUE (value, node) {
+        add_values(redactor, value);
     }
     if (node->kind & (UD_NULL | UD_LIST | UD_MAP)) {
         return;
