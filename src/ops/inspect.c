@@ -1,6 +1,5 @@
 #include "base/base64.h"
 #include "base/utf8.h"
-#include "mime/read.h"
 #include "tree/record.h"
 #include "unpack/documents.h"
 #include "unpack/pending.h"
@@ -171,8 +170,8 @@ static struct ud_node *fields_of(struct ud_arena *arena, const struct ud_unpacke
     if (data->host) {
         ud_list_add(arena, layers, ud_cstring_new(arena, data->host));
     }
-    for (size_t i = 0; i < data->layers.count; i++) {
-        ud_list_add(arena, layers, ud_cstring_new(arena, ud_layer_name(data->layers.items[i])));
+    UD_EACH (enum ud_layer, layer, data->layers) {
+        ud_list_add(arena, layers, ud_cstring_new(arena, ud_layer_name(layer)));
     }
     struct ud_node *parts = ud_list_new(arena);
     for (size_t i = 0; i < data->document->parts.count; i++) {

@@ -5,6 +5,7 @@
 #include "tree/write.h"
 
 #define KEY "userData"
+#define LINE_ENDS "\r\n"
 
 struct request {
     const char *path;
@@ -33,19 +34,7 @@ static const struct way ways[] = {{true, false}, {false, false}, {true, true}, {
 
 static size_t column_of(ud_str text, size_t at)
 {
-    size_t start = at;
-    while (start > 0 && text.data[start - 1] != '\n') {
-        start--;
-    }
-    return at - start;
-}
-
-static size_t line_end(ud_str text, size_t at)
-{
-    while (at < text.size && !ud_is_one_of(text.data[at], "\r\n")) {
-        at++;
-    }
-    return at;
+    return at - ud_line_start(text, at);
 }
 
 static void start_line(struct ud_buf *out, const struct edit *edit, size_t indent)
@@ -70,7 +59,7 @@ static void write_quoted(struct ud_buf *out, const struct edit *edit, size_t ind
     ud_str text = edit->wanted;
     ud_buf_putc(out, '"');
     for (size_t start = 0, end = 0; start < text.size; start = end) {
-        end = ud_min(ud_str_find_char(text, start, '\n'), text.size - 1) + 1;
+        end = ud_line_end(text, start) + 1;
         struct ud_buf line = {.arena = out->arena};
         ud_write_quoted(&line, ud_str_slice(text, start, end), UD_YAML);
         ud_buf_putc(out, '\\');
@@ -105,16 +94,16 @@ static void replace_value(struct ud_splice *splice, const struct edit *edit, str
     size_t end = old->end;
     ud_str comment = UD_STR("");
     if (old->style == UD_STYLE_LITERAL || old->style == UD_STYLE_FOLDED) {
-        size_t header_end = line_end(text, old->start);
+        size_t header_end = ud_skip_until(text, old->start, LINE_ENDS);
         ud_str header = ud_str_slice(text, old->start, header_end);
         ud_str body = ud_str_trim_start(ud_str_slice(text, header_end, old->end));
         comment = ud_str_from(header, ud_str_find_char(header, 0, ' '));
         if (body.size > 0) {
             indent = column_of(text, old->end - body.size);
         }
-        end = line_end(text, old->end);
+        end = ud_skip_until(text, old->end, LINE_ENDS);
     } else if (edit->chosen->holder->style != UD_STYLE_FLOW) {
-        end = line_end(text, old->end);
+        end = ud_skip_until(text, old->end, LINE_ENDS);
         comment = ud_str_slice(text, old->end, end);
     }
     ud_splice_replace(splice, old->start, end, NULL, (struct ud_place){0});
@@ -136,7 +125,7 @@ static void add_entry(struct ud_splice *splice, const struct edit *edit, struct 
     }
     const struct ud_node *written = spec->written ? spec->written : spec;
     size_t indent = column_of(text, written->entries[0].start);
-    size_t at = way.first ? written->entries[0].start : line_end(text, spec->end);
+    size_t at = way.first ? written->entries[0].start : ud_skip_until(text, spec->end, LINE_ENDS);
     ud_splice_replace(splice, at, at, NULL, (struct ud_place){0});
     if (!way.first) {
         start_line(out, edit, indent);
@@ -157,15 +146,14 @@ static bool has_only_the_change(const struct edit *edit, struct ud_source *chang
         after.list.count != edit->classes.list.count) {
         return false;
     }
-    for (size_t i = 0; i < after.list.count; i++) {
-        const struct ud_hosted *before = &edit->classes.list.items[i];
+    UD_EACH_AT (const struct ud_hosted *, before, edit->classes.list) {
         const struct ud_node *expected = before->holder;
         if (before == edit->chosen) {
             struct ud_node *copy = ud_node_copy(arena, expected);
             ud_map_set(arena, copy, KEY, ud_string_new(arena, edit->wanted));
             expected = copy;
         }
-        const struct ud_node *now = after.list.items[i].holder;
+        const struct ud_node *now = after.list.items[before_index].holder;
         if (expected && !(now && ud_node_equal(expected, now))) {
             return false;
         }
@@ -176,9 +164,9 @@ static bool has_only_the_change(const struct edit *edit, struct ud_source *chang
 /* Its user data is its own if it is written in its spec, with no anchor or alias. */
 static bool is_shared(const struct edit *edit, const struct ud_entry *entry)
 {
-    const struct ud_node *value = entry->value;
     return entry->alias ||
-           ud_str_contains(ud_str_slice(edit->file->text, entry->key->end, value->start), "&");
+           ud_str_contains(ud_str_slice(edit->file->text, entry->key->end, entry->value->start),
+                           "&");
 }
 
 /* NULL after a finding. */

@@ -10,25 +10,17 @@ static bool has_data(const ud_result *result)
 
 static void write_one(ud_result *result, const void *path)
 {
-    const struct ud_output *output = &result->outputs.items[result->selected];
-    struct ud_file file = {path, ud_output_data(result, output), true};
-    ud_files_write(&result->cx, NULL, &file, 1);
-}
-
-static void check_path(ud_result *result, const void *path)
-{
-    ud_file_spares_inputs(&result->cx, path);
+    if (has_data(result)) {
+        ud_str data = ud_output_data(result, &result->outputs.items[result->selected]);
+        ud_files_write(&result->cx, NULL, &(struct ud_file){path, data, true}, 1);
+    } else if (ud_file_spares_inputs(&result->cx, path)) {
+        result->findings.status = UD_USAGE;
+    }
 }
 
 ud_status ud_result_write(ud_result *result, const char *path)
 {
-    if (!path) {
-        return UD_USAGE;
-    }
-    if (has_data(result)) {
-        return ud_result_resume(result, write_one, path);
-    }
-    return ud_result_resume(result, check_path, path) == UD_NO_MEMORY ? UD_NO_MEMORY : UD_USAGE;
+    return path ? ud_result_resume(result, write_one, path) : UD_USAGE;
 }
 
 /* Two names that differ in case alone are one file on Windows and macOS. */

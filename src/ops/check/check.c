@@ -68,8 +68,8 @@ void ud_check_documents(struct ud_checking *run, struct ud_cx *cx,
     if (!settings->select) {
         ud_warn_of_superseded(cx, found);
     }
-    for (size_t i = 0; i < found->used.count; i++) {
-        ud_check_note_used(run, found->used.items[i]);
+    UD_EACH (struct ud_file_id, id, found->used) {
+        ud_check_note_used(run, id);
     }
     run->files += run->documents > before;
     run->summarise |= run->documents == before || run->unknown > 0;
@@ -132,8 +132,8 @@ static void summarise(const struct ud_checking *run)
     const struct ud_findings *findings = &run->result->findings;
     struct ud_buf *out = &run->result->report;
     size_t errors = 0;
-    for (size_t i = 0; i < findings->list.count; i++) {
-        errors += findings->list.items[i].severity == UD_ERROR;
+    UD_EACH_AT (const ud_finding *, finding, findings->list) {
+        errors += finding->severity == UD_ERROR;
     }
     size_t warnings = findings->list.count - errors;
     ud_buf_printf(out, "%zu document%s in %zu file%s (%zu searched): %zu error%s, %zu warning%s",
@@ -143,10 +143,10 @@ static void summarise(const struct ud_checking *run)
         ud_buf_printf(out, "; %zu not known until apply", run->unknown);
     }
     const struct ud_node *unread = ud_map_get(run->result->fields, "unread");
-    if (unread && unread->count > 0) {
+    if (ud_node_count(unread) > 0) {
         ud_buf_printf(out, "; could not read or parse %s", unread->entries[0].value->text.data);
     }
-    if (unread && unread->count > 1) {
+    if (ud_node_count(unread) > 1) {
         ud_buf_printf(out, " and %u more", (unsigned)unread->count - 1);
     }
     ud_buf_putc(out, '\n');

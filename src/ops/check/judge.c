@@ -5,36 +5,27 @@
 #include "unpack/pending.h"
 #include "unpack/review.h"
 
-/* Checking parses each part anew, to report its syntax, and retypes those that are lost. */
-static struct ud_unpacked *copy_of(struct ud_arena *arena, const struct ud_unpacked *original)
-{
-    struct ud_unpacked *data = UD_NEW(arena, struct ud_unpacked);
-    *data = *original;
-    data->document = ud_document_copy(arena, original->document);
-    for (size_t i = 0; i < data->document->parts.count; i++) {
-        data->document->parts.items[i]->tree = NULL;
-    }
-    return data;
-}
-
 void ud_check_unpacked(struct ud_cx *cx, const struct ud_unpacked *original)
 {
-    const struct ud_unpacked *data = copy_of(cx->arena, original);
-    struct ud_document *document = data->document;
-    ud_target_check_via(cx, data->target, document->via, document->at);
-    if (!ud_check_envelope(cx, data)) {
+    /* Checking parses each part anew, to report its syntax, and retypes those that are lost. */
+    struct ud_unpacked data = *original;
+    struct ud_document *document = data.document = ud_document_copy(cx->arena, original->document);
+    UD_EACH (struct ud_part *, part, document->parts) {
+        part->tree = NULL;
+    }
+    ud_target_check_via(cx, data.target, document->via, document->at);
+    if (!ud_check_envelope(cx, &data)) {
         return;
     }
-    const struct ud_mime_reader *reader = data->target->mime;
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
-        if (!reader || reader->check_packing(cx, data, i)) {
-            ud_target_check_part(cx, data->target, document, part);
+    const struct ud_mime_reader *reader = data.target->mime;
+    UD_EACH (struct ud_part *, part, document->parts) {
+        if (!reader || reader->check_packing(cx, &data, part_index)) {
+            ud_target_check_part(cx, data.target, document, part);
         } else {
             part->kind = &ud_kind_unknown;
         }
     }
-    ud_target_check_document(cx, data->target, document);
+    ud_target_check_document(cx, data.target, document);
 }
 
 /* One text of a document. */

@@ -15,9 +15,7 @@ static ud_str name_of(const char *path)
 
 static bool is_named_user_data(const char *path)
 {
-    ud_str name = name_of(path);
-    return ud_str_in_nocase(ud_str_slice(name, 0, ud_str_find_char(name, 0, '.')),
-                            "userdata|user-data|user_data");
+    return ud_str_in_nocase(ud_str_before(name_of(path), '.'), "userdata|user-data|user_data");
 }
 
 /* Mail is MIME too, but has no part of a type that only a node reads. */
@@ -29,7 +27,7 @@ static bool is_mime_for_a_node(struct ud_arena *arena, ud_str text)
     }
     for (ud_str line, rest = text; ud_str_next_line(&line, &rest);) {
         if (ud_str_starts_nocase(line, "Content-Type:")) {
-            const char *type = ud_cstr(arena, ud_str_from(line, strlen("Content-Type:")));
+            const char *type = ud_cstr(arena, ud_str_after(line, ':'));
             const struct ud_part_kind *kind = ud_kind_of_type(type);
             if (kind->marker || kind->reader) {
                 return ud_mime_starts(arena, text);
@@ -54,7 +52,7 @@ static bool has_several_keys(struct ud_cx *cx, const struct ud_part_kind *kind,
                              struct ud_source *file)
 {
     const struct ud_tree *tree = kind->parse ? kind->parse(ud_quiet(cx), file, false) : NULL;
-    return ud_tree_root(tree) && ud_tree_root(tree)->count > 1;
+    return ud_node_count(ud_tree_root(tree)) > 1;
 }
 
 /* A text that only has the lines of a config, as a manual does, is none. */
@@ -83,7 +81,6 @@ static bool shows_target(struct ud_cx *cx, const struct ud_target *target, struc
     }
     struct ud_part *part = ud_part_new(cx->arena, file, kind->type);
     int sign = target->recognise(ud_quiet(cx), part);
-    ud_str name = ud_str_of(file->name);
     if (sign < UD_SIGN_FAIR) {
         return false;
     }
@@ -94,7 +91,7 @@ static bool shows_target(struct ud_cx *cx, const struct ud_target *target, struc
         return ud_str_contains(name_of(file->name), target->extension) &&
                !has_several_keys(cx, target->kinds[0], file);
     }
-    return ud_str_ends(name, ".yaml") || ud_str_ends(name, ".yml");
+    return ud_str_ends_any(ud_str_of(file->name), ".yaml|.yml");
 }
 
 bool ud_is_loose_user_data(struct ud_cx *cx, struct ud_source *file, uint32_t targets)

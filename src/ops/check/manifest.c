@@ -11,11 +11,7 @@
 static bool lists_parts(const struct ud_node *map)
 {
     for (size_t i = 0; i < UD_SLOT_COUNT; i++) {
-        const struct ud_node *list = ud_map_get(map, ud_slot_keys[i]);
-        const struct ud_node *part = NULL;
-        if (ud_node_is(list, UD_LIST) && list->count > 0) {
-            part = list->entries[0].value;
-        }
+        const struct ud_node *part = ud_list_get(ud_map_get(map, ud_slot_keys[i]), 0);
         if (ud_map_get(part, "file") || ud_map_get(part, "content") || ud_map_get(part, "value") ||
             ud_map_get(part, "template")) {
             return true;
@@ -26,9 +22,7 @@ static bool lists_parts(const struct ud_node *map)
 
 bool ud_is_manifest_name(const char *path)
 {
-    ud_str name = ud_str_of(path);
-    return ud_str_ends(name, "udcompose.yaml") || ud_str_ends(name, "udcompose.yml") ||
-           ud_str_ends(name, "udcompose.json");
+    return ud_str_ends_any(ud_str_of(path), "udcompose.yaml|udcompose.yml|udcompose.json");
 }
 
 bool ud_is_manifest(struct ud_cx *cx, const struct ud_source *file)
@@ -41,16 +35,13 @@ bool ud_is_manifest(struct ud_cx *cx, const struct ud_source *file)
     if (ud_is_manifest_name(file->name)) {
         return true;
     }
-    if (!ud_str_contains(text, "pre") && !ud_str_contains(text, "post") &&
-        !ud_str_contains(text, "node_config") && !ud_str_contains(text, "target")) {
+    if (!ud_str_mentions(text, "pre|post|node_config|target")) {
         return false;
     }
     const struct ud_node *root =
         ud_kind_of_marker(text) == &ud_kind_unknown ? ud_host_peek(cx, text) : NULL;
-    const struct ud_node *version = ud_map_get(root, "version");
-    const struct ud_node *target = ud_map_get(root, "target");
-    return version && ud_str_is(version->text, "1") &&
-           (lists_parts(root) || (target && ud_target_named(target->text)));
+    return ud_str_is(ud_node_text(ud_map_get(root, "version")), "1") &&
+           (lists_parts(root) || ud_target_named(ud_node_text(ud_map_get(root, "target"))));
 }
 
 /* The options of the run, with the manifest and what its comments allow. */

@@ -40,9 +40,9 @@ uint32_t ud_sieve_run(const struct ud_sieve *sieve, ud_str text)
             next = entry->next;
         }
     }
-    for (size_t i = 0; i < sieve->short_words.count; i++) {
-        if (ud_str_contains(text, sieve->short_words.items[i].word)) {
-            bits |= sieve->short_words.items[i].bit;
+    UD_EACH_AT (const struct ud_sieve_entry *, entry, sieve->short_words) {
+        if (ud_str_contains(text, entry->word)) {
+            bits |= entry->bit;
         }
     }
     return bits;

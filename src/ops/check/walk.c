@@ -199,9 +199,9 @@ void ud_check_folder(struct ud_checking *run, struct ud_cx *cx, const char *fold
         ud_help(cx, "check its permissions");
     }
     walk->waiting_is_over = true;
-    for (size_t i = 0; i < walk->waiting.count; i++) {
-        if (!ud_check_was_used(run, walk->waiting.items[i])) {
-            check_file(walk, walk->waiting.items[i]);
+    UD_EACH (const char *, path, walk->waiting) {
+        if (!ud_check_was_used(run, path)) {
+            check_file(walk, path);
         }
     }
 }

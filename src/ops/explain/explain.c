@@ -10,25 +10,23 @@
 static void list_parts(struct ud_explanation *explanation, const struct ud_document *document)
 {
     struct ud_arena *arena = explanation->report->arena;
-    struct ud_node *parts = ud_list_new(arena);
-    for (size_t i = 0; i < document->parts.count; i++) {
-        struct ud_part *part = document->parts.items[i];
+    ud_record_set(arena, explanation->fields, UD_REC_INT("part_count", document->parts.count));
+    struct ud_node *parts = ud_record_list(arena, explanation->fields, "parts");
+    UD_EACH (const struct ud_part *, part, document->parts) {
         const char *slot = document->finished ? NULL : ud_slot_name(part->slot);
         const char *type = ud_type_as_read(arena, part);
 
         ud_buf_printf(explanation->report, "  %s: %s%s%s%s\n",
-                      ud_boot_label_as(&explanation->boot, i + 1, part->name),
+                      ud_boot_label_as(&explanation->boot, part_index + 1, part->name),
                       ud_visible(arena, ud_str_of(type)), ud_text_if(slot, ", in "),
                       ud_or(slot, ""),
                       ud_text_if(part->deferred, "; its content is not known yet"));
 
-        ud_record_add(arena, parts, UD_REC_INT("part", i + 1), UD_REC_TEXT("type", type),
+        ud_record_add(arena, parts, UD_REC_INT("part", part_index + 1), UD_REC_TEXT("type", type),
                       UD_REC_TEXT("name", part->name), UD_REC_TEXT("slot", slot),
                       UD_REC_TEXT("origin", ud_boot_part_origin(&explanation->boot, part)),
                       UD_REC_BOOL("deferred", part->deferred));
     }
-    ud_record_set(arena, explanation->fields, UD_REC_INT("part_count", document->parts.count),
-                  UD_REC_NODE("parts", parts));
 }
 
 /* For a target that is not MIME: the one text that the node reads. */
@@ -42,8 +40,8 @@ static void show_document(struct ud_explanation *explanation, struct ud_document
     }
     if (document->finished) {
         ud_buf_puts(explanation->report, "\nDocument\n");
-        for (size_t i = 0; i < document->parts.count; i++) {
-            ud_buf_add(&text, document->parts.items[i]->source->text);
+        UD_EACH (const struct ud_part *, part, document->parts) {
+            ud_buf_add(&text, part->source->text);
         }
     } else {
         ud_buf_puts(explanation->report, "\nMerged document\n");

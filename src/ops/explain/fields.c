@@ -7,7 +7,8 @@
 #include "tree/record.h"
 
 struct listing {
-    struct ud_explanation *explanation;
+    const struct ud_boot *boot;
+    struct ud_buf *report;
     struct ud_arena *arena;
     struct ud_node *provenance;
     /* From a path to the list of the values that lost there. An entry's key, if it has one, is
@@ -18,14 +19,14 @@ struct listing {
 
 static size_t part_of(const struct listing *listing, const struct ud_node *node)
 {
-    return ud_boot_part_number(&listing->explanation->boot, node->source);
+    return ud_boot_part_number(listing->boot, node->source);
 }
 
 /* A merged nested text is a new text, and comes from every part that gives one. */
 static struct ud_node *setters_of(const struct listing *listing, const char *path,
                                   const struct ud_node *value)
 {
-    const struct ud_document *document = listing->explanation->boot.document;
+    const struct ud_document *document = listing->boot->document;
     struct ud_node *setters = ud_list_new(listing->arena);
     bool joined = listing->merge->nested && strcmp(path, listing->merge->nested) == 0;
     for (size_t i = 0; joined && i < document->parts.count; i++) {
@@ -46,18 +47,17 @@ static struct ud_node *setters_of(const struct listing *listing, const char *pat
 static struct ud_node *list_losers(const struct listing *listing, const char *path)
 {
     struct ud_arena *arena = listing->arena;
-    struct ud_buf *report = listing->explanation->report;
     const struct ud_node *losers = ud_map_get(listing->losers, path);
     struct ud_node *list = ud_list_new(arena);
-    for (size_t i = losers ? losers->count : 0; i-- > 0;) {
+    for (size_t i = ud_node_count(losers); i-- > 0;) {
         struct ud_node *loser = losers->entries[i].value;
         size_t number = part_of(listing, loser);
         struct ud_node *within = losers->entries[i].key;
-        ud_buf_puts(report, "      overrides ");
+        ud_buf_puts(listing->report, "      overrides ");
         if (within) {
-            ud_buf_printf(report, "%s = ", ud_visible(arena, within->text));
+            ud_buf_printf(listing->report, "%s = ", ud_visible(arena, within->text));
         }
-        ud_buf_printf(report, "%s  # %s\n", ud_field_value(arena, loser),
+        ud_buf_printf(listing->report, "%s  # %s\n", ud_field_value(arena, loser),
                       number ? ud_format(arena, "part %zu", number) : "earlier parts");
         ud_record_add(arena, list, UD_REC_NONZERO("part", number), UD_REC_NODE("value", loser),
                       UD_REC_OPTIONAL("key", within));
@@ -80,11 +80,10 @@ static struct ud_node *note_launcher(const struct listing *listing, struct ud_no
     if (!launched) {
         return NULL;
     }
-    struct ud_buf *report = listing->explanation->report;
-    const struct ud_launcher *launcher = listing->explanation->boot.launch->launcher;
-    ud_buf_printf(report, ", but %s sets this too, and wins", launcher->service);
+    const struct ud_launcher *launcher = listing->boot->launch->launcher;
+    ud_buf_printf(listing->report, ", but %s sets this too, and wins", launcher->service);
     if (ud_node_is(launched, UD_ANY & ~UD_NULL)) {
-        ud_buf_printf(report, " with %s", ud_field_value(listing->arena, launched));
+        ud_buf_printf(listing->report, " with %s", ud_field_value(listing->arena, launched));
     }
     return ud_record(listing->arena, UD_REC_TEXT("via", launcher->name),
                      UD_REC_NODE("value", launched));
@@ -95,24 +94,23 @@ static void write_field(struct listing *listing, const char *path, struct ud_nod
                         bool whole, struct ud_node *launched)
 {
     struct ud_arena *arena = listing->arena;
-    struct ud_buf *report = listing->explanation->report;
     struct ud_node *setters = whole ? setters_of(listing, path, value) : ud_list_new(arena);
     bool block = ud_field_is_block(value);
-    ud_buf_printf(report, "  %s:", path);
+    ud_buf_printf(listing->report, "  %s:", path);
     if (whole && !block) {
-        ud_buf_printf(report, " %s", ud_field_value(arena, value));
+        ud_buf_printf(listing->report, " %s", ud_field_value(arena, value));
     }
     if (setters->count > 0) {
-        ud_buf_printf(report, "  # part%s ", ud_plural(setters->count));
+        ud_buf_printf(listing->report, "  # part%s ", ud_plural(setters->count));
     }
-    for (size_t i = 0; i < setters->count; i++) {
-        ud_buf_puts(report, ud_text_if(i > 0, ", "));
-        ud_buf_add(report, setters->entries[i].value->text);
+    UD_EACH_VALUE (setter, setters) {
+        ud_buf_printf(listing->report, "%s%s", ud_text_if(setter_index > 0, ", "),
+                      setter->text.data);
     }
     struct ud_node *winner = note_launcher(listing, whole ? launched : NULL);
-    ud_buf_putc(report, '\n');
+    ud_buf_putc(listing->report, '\n');
     if (block) {
-        ud_write_lines(report, "      | ", value->text);
+        ud_write_lines(listing->report, "      | ", value->text);
     }
     ud_record_add(arena, listing->provenance, UD_REC_TEXT("path", path),
                   UD_REC_NODE("value", value), UD_REC_NODE("parts", setters),
@@ -175,8 +173,8 @@ static void mark_parts(const struct listing *listing, const struct ud_node *node
     if (node->count == 0) {
         marks[part_of(listing, node)] = mark;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        mark_parts(listing, node->entries[i].value, marks, mark);
+    UD_EACH_VALUE (value, node) {
+        mark_parts(listing, value, marks, mark);
     }
 }
 
@@ -184,7 +182,7 @@ static void mark_parts(const struct listing *listing, const struct ud_node *node
  * in the merge is its own. */
 static void find_lost_keys(struct listing *listing, const struct ud_node *merged)
 {
-    const struct ud_document *document = listing->explanation->boot.document;
+    const struct ud_document *document = listing->boot->document;
     struct ud_arena *arena = listing->arena;
     struct ud_node *given = ud_map_new(arena);
     UD_EACH (const struct ud_part *, part, document->parts) {
@@ -195,14 +193,13 @@ static void find_lost_keys(struct listing *listing, const struct ud_node *merged
         }
     }
     size_t *marks = UD_NEW_ARRAY(arena, size_t, document->parts.count + 1);
-    for (size_t i = 0; i < merged->count; i++) {
-        const struct ud_entry *entry = &merged->entries[i];
-        const struct ud_entry *offers = ud_map_find(given, entry->key->text);
-        mark_parts(listing, entry->value, marks, i + 1);
-        /* Joined texts belong to no part, and all went into them. */
-        for (size_t k = 0; offers && marks[0] != i + 1 && k < offers->value->count; k++) {
-            const struct ud_node *offer = offers->value->entries[k].value;
-            if (marks[part_of(listing, offer)] != i + 1) {
+    UD_EACH_ENTRY (entry, merged) {
+        const struct ud_node *offers = ud_map_value(given, entry->key->text);
+        size_t mark = entry_index + 1;
+        mark_parts(listing, entry->value, marks, mark);
+        UD_EACH_VALUE (offer, offers) {
+            /* Joined texts belong to no part, and all went into them. */
+            if (marks[0] != mark && marks[part_of(listing, offer)] != mark) {
                 add_loser(listing, ud_field_path(arena, "", entry->key->text), offer);
             }
         }
@@ -214,14 +211,15 @@ void ud_explain_merge(struct ud_explanation *explanation, const struct ud_merge 
     const struct ud_boot *boot = &explanation->boot;
     struct ud_arena *arena = boot->cx->arena;
     struct ud_merged_config merged = ud_target_merge(boot->cx, boot->target, merge, boot->document);
-    struct listing listing = {explanation, arena, ud_list_new(arena), ud_map_new(arena), merge};
+    struct listing listing = {
+        boot, explanation->report, arena, ud_list_new(arena), ud_map_new(arena), merge};
     ud_record_set(arena, explanation->fields, UD_REC_NODE(merge->field, merged.config),
                   UD_REC_NODE(ud_format(arena, "%s_fields", merge->field), listing.provenance));
-    if (!merged.config || merged.config->count == 0) {
+    if (ud_node_count(merged.config) == 0) {
         return;
     }
-    for (size_t i = 0; i < merged.overrides.count; i++) {
-        add_loser(&listing, merged.overrides.items[i].path, merged.overrides.items[i].loser);
+    UD_EACH (struct ud_override, override, merged.overrides) {
+        add_loser(&listing, override.path, override.loser);
     }
     if (!merge->lists_overrides) {
         find_lost_keys(&listing, merged.config);

@@ -6,7 +6,6 @@
 #include "unpack/hosts/host.h"
 #include "unpack/pending.h"
 
-#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define ENVIRONMENT                                                                                \
     "PATH|HOME|USER|PWD|HOSTNAME|SHELL|LANG|IFS|RANDOM|SECONDS|UID|EUID|LINENO|FUNCNAME|OSTYPE|"   \
     "BASH_SOURCE|BASH_COMMAND|REPLY|OPTARG|PIPESTATUS|TMPDIR|LD_LIBRARY_PATH"
@@ -21,9 +20,8 @@ struct marker {
     /* From an expression to its mark; and the names that are taken. */
     struct ud_table marks;
     struct ud_table names;
-    /* The text may hold placeholders; it may hold a template's expressions; it evidently does. */
+    /* The text may hold placeholders; it evidently holds a template's expressions. */
     bool placeholders;
-    bool unread;
     bool template;
     /* Of the part at hand. */
     struct ud_table variables;
@@ -34,12 +32,12 @@ struct marker {
 static const char *name_for(struct marker *m, ud_str expression)
 {
     struct ud_buf name = {.arena = m->cx->arena};
-    expression = ud_str_slice(expression, 0, ud_str_find_char(expression, 0, '?'));
+    expression = ud_str_before(expression, '?');
     for (size_t at = 0; at < expression.size; at++) {
         size_t end = ud_skip_set(expression, at, UD_NAME_LETTERS "-");
         ud_str word = ud_str_slice(expression, at, end);
         bool scope = ud_str_in(word, "var|local|data|Values") && ud_str_at(expression, end) == '.';
-        bool starts = ud_is_one_of(ud_str_at(word, 0), LETTERS "_");
+        bool starts = ud_is_one_of(ud_str_at(word, 0), UD_UPPER UD_LOWER "_");
         if (starts && !scope && (name.size == 0 || name.size + word.size < LONGEST_NAME)) {
             ud_buf_separate(&name, "_");
             ud_buf_add(&name, word);
@@ -82,11 +80,7 @@ static void put_mark(struct marker *m, struct ud_splice *splice, struct ud_span 
 static ud_str inside(ud_str text, size_t start, size_t end)
 {
     text = ud_str_slice(text, start, end);
-    text = ud_str_from(text, ud_skip_set(text, 0, "${~ "));
-    while (text.size > 0 && ud_is_one_of(text.data[text.size - 1], "}~ ")) {
-        text.size--;
-    }
-    return text;
+    return ud_str_slice(text, ud_skip_set(text, 0, "${~ "), ud_skip_back(text, text.size, "}~ "));
 }
 
 /* A host names a piece after its expression only if that is plain, so look at what was written. */
@@ -125,29 +119,26 @@ static bool is_assigned(ud_str line, size_t start, size_t end)
     if (start > 0 && !ud_is_one_of(line.data[start - 1], " \t;(&")) {
         return false;
     }
-    if (!ud_str_starts(rest, "=") && !ud_str_starts(rest, "+=")) {
+    if (!ud_str_starts_any(rest, "=|+=")) {
         ud_str before = ud_str_slice(line, start > 64 ? start - 64 : 0, start);
         return ud_str_ends(before, "for ") || ud_str_contains(before, "read ");
     }
     rest = ud_str_from(rest, ud_skip_set(rest, 0, "+=\"'"));
     ud_str name = ud_str_slice(line, start, end);
-    return !ud_str_starts(rest, "${") ||
-           !ud_str_equal(ud_str_slice(rest, 2, 2 + name.size), name) ||
-           ud_str_at(rest, 2 + name.size) != '}';
+    return !ud_str_take(&rest, "${") || !ud_str_equal(ud_str_slice(rest, 0, name.size), name) ||
+           ud_str_at(rest, name.size) != '}';
 }
 
 static void find_variables(struct marker *m, ud_str text)
 {
     m->variables = (struct ud_table){0};
     m->sourced_from = UD_NOT_FOUND;
-    ud_str rest = text;
-    for (ud_str line; ud_str_next_line(&line, &rest);) {
+    for (ud_str line, rest = text; ud_str_next_line(&line, &rest);) {
         line = ud_str_trim_start(line);
         if (ud_str_starts(line, "#")) {
             continue;
         }
-        if (ud_str_starts(line, "source ") || ud_str_starts(line, ". ") ||
-            ud_str_starts(line, "eval ")) {
+        if (ud_str_starts_any(line, "source |. |eval ")) {
             m->sourced_from = ud_min(m->sourced_from, (size_t)(line.data - text.data));
         }
         for (size_t at = 0; at < line.size; at++) {
@@ -179,7 +170,7 @@ static size_t expression_end(const struct marker *m, ud_str text, size_t at)
         return 0;
     }
     if (after.size > 0) {
-        return ud_is_one_of(after.data[0], ".( ") || ud_str_starts(after, "::") ? end : 0;
+        return ud_str_starts_any(after, ".|(| |::") ? end : 0;
     }
     bool sourced = at > m->sourced_from && ud_lower(name.data[0]) != name.data[0];
     return sourced || ud_table_has(&m->variables, name) || ud_str_in(name, ENVIRONMENT) ? 0 : end;
@@ -239,21 +230,19 @@ static size_t mark_at(struct marker *m, struct ud_splice *splice, size_t at)
 }
 
 /* A host gives one branch of each condition, and one round of each loop. */
-static void report_directives(struct marker *m, struct ud_source *source)
+static void report_directives(struct marker *m, struct ud_source *source, bool fills_file)
 {
     struct ud_place first = ud_place_trace(ud_at(source, 0)).place;
     struct ud_place last = ud_place_trace(ud_at(source, source->text.size)).place;
     if (!first.source) {
         return;
     }
-    bool whole_file = first.source != last.source || m->unread;
+    bool whole_file = first.source != last.source || fills_file;
     ud_str text = ud_str_slice(first.source->text, 0, whole_file ? SIZE_MAX : last.offset);
     size_t at = whole_file ? 0 : first.offset;
     for (; (at = ud_str_find(text, at, "%{")) != UD_NOT_FOUND; at++) {
         ud_str word = ud_str_from(text, ud_skip_set(text, at + 2, "~ "));
-        if (ud_str_at(text, at - 1) != '%' &&
-            (ud_str_starts(word, "if") || ud_str_starts(word, "else") ||
-             ud_str_starts(word, "for"))) {
+        if (ud_str_at(text, at - 1) != '%' && ud_str_starts_any(word, "if|else|for")) {
             ud_not_migrated(m->cx, m->migration, ud_at(first.source, at),
                             "a layout has no conditions or loops, so the first branch is taken, "
                             "and a loop once",
@@ -268,16 +257,13 @@ struct ud_document *ud_mark_document(struct ud_cx *cx, struct ud_migration *migr
     struct ud_document *document = ud_document_copy(cx->arena, data->document);
     const struct ud_hosted *hosted = data->hosted;
     /* What is in base64 or gzip has been rendered. */
-    struct marker m = {.cx = cx,
-                       .migration = migration,
-                       .placeholders = data->layers.count == 0,
-                       .unread = data->layers.count == 0 && (!hosted || !hosted->pending)};
-    for (size_t i = 0; i < document->parts.count && m.unread; i++) {
+    struct marker m = {.cx = cx, .migration = migration, .placeholders = data->layers.count == 0};
+    bool unread = m.placeholders && (!hosted || !hosted->pending);
+    for (size_t i = 0; i < document->parts.count && unread; i++) {
         m.template |= shows_template(&m, document->parts.items[i]);
     }
     if (hosted && hosted->host) {
-        m.unread = !hosted->address;
-        report_directives(&m, data->text);
+        report_directives(&m, data->text, !hosted->address);
     }
 
     UD_EACH (struct ud_part *, part, document->parts) {
@@ -298,13 +284,9 @@ struct ud_document *ud_mark_document(struct ud_cx *cx, struct ud_migration *migr
 
 static bool is_whole_line(ud_str text, const struct ud_placeholder *placeholder)
 {
-    size_t start = placeholder->start;
-    while (start > 0 && ud_is_one_of(text.data[start - 1], " \t")) {
-        start--;
-    }
-    ud_str before = ud_str_slice(text, 0, start);
-    size_t end = ud_skip_set(text, placeholder->end, " \t");
-    return (start == 0 || ud_str_ends(before, "\n")) && !ud_str_ends(before, "\\\n") &&
+    size_t start = ud_skip_back(text, placeholder->start, UD_BLANKS);
+    size_t end = ud_skip_set(text, placeholder->end, UD_BLANKS);
+    return ud_starts_line(text, start) && !ud_str_ends(ud_str_slice(text, 0, start), "\\\n") &&
            (end == text.size || text.data[end] == '\n');
 }
 
