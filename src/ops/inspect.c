@@ -1,5 +1,6 @@
 #include "base/base64.h"
 #include "base/utf8.h"
+#include "ops/request.h"
 #include "tree/record.h"
 #include "unpack/documents.h"
 #include "unpack/pending.h"
@@ -8,11 +9,6 @@
 enum { COLUMNS = 7, WIDEST = 60 };
 
 static const bool is_text_column[COLUMNS] = {[1] = true, [2] = true, [4] = true};
-
-struct arguments {
-    const ud_layout *options;
-    const ud_input *input;
-};
 
 struct row {
     const char *cells[COLUMNS];
@@ -184,12 +180,12 @@ static struct ud_node *fields_of(struct ud_arena *arena, const struct ud_unpacke
         UD_REC_INT("part_count", parts->count), UD_REC_NODE("parts", parts));
 }
 
-static void inspect(ud_result *result, const void *untyped)
+static void inspect(ud_result *result, const void *arguments)
 {
-    const struct arguments *arguments = untyped;
+    const struct ud_request *request = arguments;
     struct ud_cx *cx = &result->cx;
-    struct ud_settings settings = ud_settings_apply(result, arguments->options);
-    const struct ud_unpacked *data = ud_unpack_input(cx, arguments->input, &settings);
+    struct ud_settings settings = ud_settings_apply(result, request->options);
+    const struct ud_unpacked *data = ud_unpack_input(cx, request->input, &settings);
     if (!data) {
         return;
     }
@@ -208,5 +204,5 @@ static void inspect(ud_result *result, const void *untyped)
 
 ud_status ud_inspect(ud_result **out, const ud_layout *options, const ud_input *input)
 {
-    return ud_result_run(out, inspect, &(struct arguments){options, input});
+    return ud_result_run(out, inspect, &(struct ud_request){options, .input = input});
 }

@@ -171,7 +171,7 @@ struct ud_verdict ud_allow_errors(struct ud_arena *arena, struct ud_new_layout *
     return changed ? ud_allow_errors(arena, layout) : verdict;
 }
 
-void ud_write_layout(ud_result *result, const struct ud_new_request *request,
+void ud_write_layout(ud_result *result, const struct ud_request *request,
                      const struct ud_new_layout *layout, const char *done, ud_str notes,
                      struct ud_node *fields)
 {

@@ -3,16 +3,7 @@
 #define UD_OPS_NEW_LAYOUT_H
 
 #include "model/finished.h"
-#include "result/result.h"
-
-/* The arguments of both calls. */
-struct ud_new_request {
-    const ud_layout *options;
-    const ud_input *input;
-    const char *directory;
-    bool overwrite;
-    const char *to; /* of `migrate` */
-};
+#include "ops/request.h"
 
 struct ud_new_part {
     const char *file; /* a plain name that is safe on every system, and no other part's */
@@ -85,7 +76,7 @@ struct ud_verdict ud_allow_errors(struct ud_arena *arena, struct ud_new_layout *
 
 /* Writes all the files or none. If it does, the result gets `fields` with their "files" set, and a
  * report that ends in `notes`. `done` is such as "written". */
-void ud_write_layout(ud_result *result, const struct ud_new_request *request,
+void ud_write_layout(ud_result *result, const struct ud_request *request,
                      const struct ud_new_layout *layout, const char *done, ud_str notes,
                      struct ud_node *fields);
 

@@ -1,12 +1,7 @@
 /* diff: two finished documents. */
 #include "ops/diff/compare.h"
+#include "ops/request.h"
 #include "unpack/documents.h"
-
-struct request {
-    const ud_layout *options;
-    const ud_input *before;
-    const ud_input *after;
-};
 
 static bool is_standard_input(const ud_input *input)
 {
@@ -15,16 +10,16 @@ static bool is_standard_input(const ud_input *input)
 
 static void diff(ud_result *result, const void *arguments)
 {
-    const struct request *request = arguments;
+    const struct ud_request *request = arguments;
     struct ud_cx *cx = &result->cx;
     struct ud_settings settings = ud_settings_apply(result, request->options);
-    if (is_standard_input(request->before) && is_standard_input(request->after)) {
+    if (is_standard_input(request->input) && is_standard_input(request->after)) {
         ud_fail(cx, UD_USAGE, (struct ud_place){0}, UD_CODE("cannot-read"),
                 "standard input can be only one of the two documents");
         ud_help(cx, "name a file for the other");
         return;
     }
-    const struct ud_unpacked *before = ud_unpack_input(cx, request->before, &settings);
+    const struct ud_unpacked *before = ud_unpack_input(cx, request->input, &settings);
     const struct ud_unpacked *after = ud_unpack_input(cx, request->after, &settings);
     if (!before || !after) {
         return;
@@ -43,5 +38,5 @@ static void diff(ud_result *result, const void *arguments)
 ud_status ud_diff(ud_result **out, const ud_layout *options, const ud_input *before,
                   const ud_input *after)
 {
-    return ud_result_run(out, diff, &(struct request){options, before, after});
+    return ud_result_run(out, diff, &(struct ud_request){options, before, .after = after});
 }

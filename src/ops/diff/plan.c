@@ -3,13 +3,9 @@
 #include "file/text.h"
 #include "ops/diff/compare.h"
 #include "ops/line_diff.h"
+#include "ops/request.h"
 #include "tree/record.h"
 #include "unpack/hosts/terraform.h"
-
-struct request {
-    const ud_layout *options;
-    const ud_input *plan;
-};
 
 struct outcome {
     /* NULL: the node receives the same bytes. */
@@ -77,10 +73,10 @@ static void add_change(ud_result *result, const struct ud_settings *settings,
 
 static void diff_plan(ud_result *result, const void *arguments)
 {
-    const struct request *request = arguments;
+    const struct ud_request *request = arguments;
     struct ud_arena *arena = &result->arena;
     struct ud_settings settings = ud_settings_apply(result, request->options);
-    struct ud_source *file = ud_input_read(&result->cx, request->plan);
+    struct ud_source *file = ud_input_read(&result->cx, request->input);
     if (!file) {
         return;
     }
@@ -108,5 +104,5 @@ static void diff_plan(ud_result *result, const void *arguments)
 
 ud_status ud_diff_plan(ud_result **out, const ud_layout *options, const ud_input *plan)
 {
-    return ud_result_run(out, diff_plan, &(struct request){options, plan});
+    return ud_result_run(out, diff_plan, &(struct ud_request){options, .input = plan});
 }

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "ops/check/judge.h"
 #include "ops/line_diff.h"
+#include "ops/request.h"
 #include "tree/record.h"
 
 /* As the user gave them, whatever a service drops on the way. */
@@ -105,16 +106,10 @@ static struct ud_node *start_fields(ud_result *result)
     return ud_record_set(&result->arena, result->fields, UD_REC_TEXT(ud_merge_at(0)->field, NULL));
 }
 
-struct request {
-    const ud_layout *layout;
-    const ud_input *input;
-    const ud_values *values;
-};
-
 static void explain_input(ud_result *result, const void *arguments)
 {
-    const struct request *request = arguments;
-    struct ud_settings settings = ud_settings_apply(result, request->layout);
+    const struct ud_request *request = arguments;
+    struct ud_settings settings = ud_settings_apply(result, request->options);
     struct ud_node *fields = start_fields(result);
     struct ud_cx *cx = &result->cx;
     struct ud_unpacked *data = ud_unpack_input(cx, request->input, &settings);
@@ -132,14 +127,14 @@ static void explain_input(ud_result *result, const void *arguments)
 
 ud_status ud_explain(ud_result **out, const ud_layout *options, const ud_input *input)
 {
-    return ud_result_run(out, explain_input, &(struct request){options, input, NULL});
+    return ud_result_run(out, explain_input, &(struct ud_request){options, .input = input});
 }
 
 static void explain_layout(ud_result *result, const void *arguments)
 {
-    const struct request *request = arguments;
+    const struct ud_request *request = arguments;
     struct ud_arena *arena = &result->arena;
-    ud_compose_preview(result, request->layout, request->values);
+    ud_compose_preview(result, request->options, request->values);
     struct ud_node *top = start_fields(result);
     struct ud_node *groups = ud_map_new(arena);
     UD_EACH_AT (const struct ud_output *, output, result->outputs) {
@@ -160,5 +155,5 @@ static void explain_layout(ud_result *result, const void *arguments)
 
 ud_status ud_layout_explain(ud_result **out, const ud_layout *layout, const ud_values *values)
 {
-    return ud_result_run(out, explain_layout, &(struct request){layout, NULL, values});
+    return ud_result_run(out, explain_layout, &(struct ud_request){layout, .values = values});
 }

@@ -79,7 +79,7 @@ static struct ud_node *describe(struct ud_buf *notes, const struct ud_new_layout
 
 static void extract(ud_result *result, const void *arguments)
 {
-    const struct ud_new_request *request = arguments;
+    const struct ud_request *request = arguments;
     struct ud_cx *cx = &result->cx;
     struct ud_settings settings = ud_settings_apply(result, request->options);
     if (ud_str_of(request->directory).size == 0) {
@@ -102,6 +102,7 @@ static void extract(ud_result *result, const void *arguments)
 ud_status ud_extract(ud_result **out, const ud_layout *options, const ud_input *input,
                      const char *directory, int overwrite)
 {
-    return ud_result_run(out, extract,
-                         &(struct ud_new_request){options, input, directory, overwrite != 0, NULL});
+    return ud_result_run(
+        out, extract,
+        &(struct ud_request){options, input, .directory = directory, .overwrite = overwrite != 0});
 }

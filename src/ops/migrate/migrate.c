@@ -19,7 +19,7 @@ static const char *target_names(struct ud_arena *arena, bool successors)
 }
 
 static bool find_targets(struct ud_cx *cx, struct ud_migration *migration,
-                         const struct ud_new_request *request, const struct ud_target *named)
+                         const struct ud_request *request, const struct ud_target *named)
 {
     migration->from = named;
     for (size_t i = 0; ud_targets[i] && !migration->from; i++) {
@@ -99,7 +99,7 @@ static const struct ud_unpacked *unpack(struct ud_cx *cx, const ud_input *input,
 
 static void migrate(ud_result *result, const void *arguments)
 {
-    const struct ud_new_request *request = arguments;
+    const struct ud_request *request = arguments;
     struct ud_cx *cx = &result->cx;
     struct ud_settings settings = ud_settings_apply(result, request->options);
     struct ud_migration migration = {0};
@@ -135,5 +135,6 @@ ud_status ud_migrate(ud_result **out, const ud_layout *options, const ud_input *
                      const char *to, const char *directory, int overwrite)
 {
     return ud_result_run(out, migrate,
-                         &(struct ud_new_request){options, input, directory, overwrite != 0, to});
+                         &(struct ud_request){options, input, .to = to, .directory = directory,
+                                              .overwrite = overwrite != 0});
 }
