@@ -46,17 +46,6 @@ bool ud_str_in(ud_str text, const char *words)
     return false;
 }
 
-bool ud_str_in_nocase(ud_str text, const char *words)
-{
-    ud_str rest = ud_str_of(words);
-    for (ud_str word; ud_str_split(&word, &rest, '|');) {
-        if (ud_str_equal_nocase(text, word)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 size_t ud_str_find_char(ud_str text, size_t from, char c)
 {
     const char *hit = from < text.size ? memchr(text.data + from, c, text.size - from) : NULL;
@@ -149,6 +138,11 @@ static bool ends_with(ud_str text, ud_str one)
     return ud_str_equal(ud_str_from(text, text.size - one.size), one);
 }
 
+bool ud_str_in_nocase(ud_str text, const char *words)
+{
+    return any_passes(text, ud_or(words, ""), ud_str_equal_nocase);
+}
+
 bool ud_str_mentions(ud_str text, const char *texts)
 {
     return any_passes(text, texts, holds);
@@ -214,11 +208,8 @@ bool ud_is_made_of(ud_str text, const char *set, size_t longest)
 
 size_t ud_line_start(ud_str text, size_t at)
 {
-    at = ud_min(at, text.size);
-    while (at > 0 && text.data[at - 1] != '\n') {
-        at--;
-    }
-    return at;
+    ud_str before = ud_str_slice(text, 0, at);
+    return before.size - ud_str_after_last(before, '\n').size;
 }
 
 size_t ud_line_end(ud_str text, size_t at)
@@ -254,6 +245,28 @@ bool ud_str_take(ud_str *text, const char *prefix)
     return true;
 }
 
+bool ud_str_take_sign(ud_str *text)
+{
+    return !ud_str_take(text, "+") && ud_str_take(text, "-");
+}
+
+ud_str ud_str_take_digits(ud_str *text)
+{
+    ud_str digits = ud_str_slice(*text, 0, ud_skip_set(*text, 0, UD_DIGITS));
+    *text = ud_str_from(*text, digits.size);
+    return digits;
+}
+
+bool ud_str_take_field(ud_str *text, const char *before, size_t width, uint64_t least,
+                       uint64_t most)
+{
+    bool begun = ud_str_take(text, before);
+    ud_str digits = ud_str_take_digits(text);
+    uint64_t number;
+    return begun && digits.size == width && ud_str_to_u64(&number, digits) && number >= least &&
+           number <= most;
+}
+
 ud_str ud_str_trim_start(ud_str text)
 {
     size_t start = 0;
@@ -284,6 +297,16 @@ bool ud_str_is_blank(ud_str text)
 bool ud_str_is_ascii(ud_str text)
 {
     return ud_str_find_non_ascii(text) == UD_NOT_FOUND;
+}
+
+bool ud_str_is_printable(ud_str text, const char *also)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        if ((text.data[i] < ' ' || text.data[i] > '~') && !ud_is_one_of(text.data[i], also)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool ud_str_split(ud_str *piece, ud_str *rest, char separator)

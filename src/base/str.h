@@ -139,6 +139,23 @@ static inline bool ud_starts_line(ud_str text, size_t at)
     return at == 0 || ud_str_at(text, at - 1) == '\n';
 }
 
+/* The first offset from `at` on whose byte is no letter, no digit and not in `also`. */
+static inline size_t ud_skip_alnum(ud_str text, size_t at, const char *also)
+{
+    while (at < text.size && (ud_is_alnum(text.data[at]) || ud_is_one_of(text.data[at], also))) {
+        at++;
+    }
+    return at;
+}
+
+/* Takes one byte of `set` off `*text`, if it starts with one. */
+static inline bool ud_str_take_one(ud_str *text, const char *set)
+{
+    bool found = ud_is_one_of(ud_str_at(*text, 0), set);
+    *text = ud_str_from(*text, found);
+    return found;
+}
+
 bool ud_str_ends(ud_str text, const char *suffix);
 bool ud_str_equal_nocase(ud_str a, ud_str b);
 bool ud_str_is_nocase(ud_str text, const char *word);
@@ -182,12 +199,20 @@ ud_str ud_str_after(ud_str text, char c);
 ud_str ud_str_after_last(ud_str text, char c);
 /* Takes `prefix` off `*text`, if it is there. */
 bool ud_str_take(ud_str *text, const char *prefix);
+/* Takes a leading "+" or "-" off `*text`; true if it was a minus. */
+bool ud_str_take_sign(ud_str *text);
+ud_str ud_str_take_digits(ud_str *text);
+/* Takes `before`, then a number of `width` digits, as in a date. */
+bool ud_str_take_field(ud_str *text, const char *before, size_t width, uint64_t least,
+                       uint64_t most);
 
 ud_str ud_str_trim_start(ud_str text);
 ud_str ud_str_trim_end(ud_str text);
 ud_str ud_str_trim(ud_str text);
 bool ud_str_is_blank(ud_str text);
 bool ud_str_is_ascii(ud_str text);
+/* Whether each byte is from " " to "~", or in `also`. */
+bool ud_str_is_printable(ud_str text, const char *also);
 
 /* Takes the text before the next `separator` off `*rest`. As "a," has two pieces and "" has
  * one, the end is marked by rest->data becoming NULL. */

@@ -82,9 +82,7 @@ static ud_str with_lf(struct ud_arena *arena, ud_str text)
     struct ud_buf out = {.arena = arena};
     ud_buf_reserve(&out, text.size);
     for (ud_str line; ud_str_split(&line, &text, separator);) {
-        while (ud_str_ends(line, "\r")) {
-            line.size--;
-        }
+        line.size = ud_skip_back(line, line.size, "\r");
         ud_buf_add(&out, line);
         ud_buf_puts(&out, ud_text_if(text.data != NULL, "\n"));
     }

@@ -25,7 +25,7 @@ void ud_code_check(struct ud_cx *cx, const char *code, struct ud_place at)
                ud_quoted(cx, guess.word));
     if (guess.best.data) {
         ud_help(cx, "did you mean %s?", ud_quoted(cx, guess.best));
-    } else if (ud_str_contains(guess.word, ",") || ud_str_contains(guess.word, " ")) {
+    } else if (ud_str_any_in(guess.word, ", ")) {
         ud_help(cx, "give each code by itself");
     } else {
         ud_help(cx, "write the word that ends a finding, in its square brackets");

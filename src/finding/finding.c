@@ -15,11 +15,6 @@ struct ud_cx ud_cx_quiet(const struct ud_cx *cx, struct ud_findings *counts)
     return (struct ud_cx){cx->arena, counts};
 }
 
-static bool starts_line(ud_str text, size_t at)
-{
-    return at == 0 || text.data[at - 1] == '\n';
-}
-
 static bool ends_line(ud_str text, size_t at)
 {
     return at == text.size || text.data[at] == '\n';
@@ -32,7 +27,7 @@ static void add_excerpt(struct ud_arena *arena, ud_finding *finding, struct ud_p
     size_t offset = ud_min(at.offset, text.size);
     size_t start = offset;
     size_t end = offset;
-    while (!starts_line(text, start) &&
+    while (!ud_starts_line(text, start) &&
            (offset - start < EXCERPT_REACH || ud_utf8_continues(ud_str_at(text, start)))) {
         start--;
     }
@@ -44,7 +39,7 @@ static void add_excerpt(struct ud_arena *arena, ud_finding *finding, struct ud_p
         return;
     }
     struct ud_buf out = {.arena = arena};
-    ud_buf_puts(&out, ud_text_if(!starts_line(text, start), "..."));
+    ud_buf_puts(&out, ud_text_if(!ud_starts_line(text, start), "..."));
     ud_buf_add_visible(&out, ud_str_slice(text, start, offset));
     finding->caret = ud_utf8_length(ud_buf_str(&out));
     ud_buf_add_visible(&out, ud_str_trim_end(ud_str_slice(text, offset, end)));

@@ -6,14 +6,7 @@
 
 static bool is_line(ud_str text)
 {
-    static const char *const breaks[] = {"\n",       "\r",           "\v",          "\f",
-                                         "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"};
-    for (size_t i = 0; i < UD_COUNT(breaks); i++) {
-        if (ud_str_contains(text, breaks[i])) {
-            return false;
-        }
-    }
-    return true;
+    return !ud_str_mentions(text, "\n|\r|\v|\f|\xC2\x85|\xE2\x80\xA8|\xE2\x80\xA9");
 }
 
 static bool is_hostname(ud_str text)

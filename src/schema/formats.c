@@ -1,21 +1,7 @@
 /* Numbers, times and Kubernetes names. Addresses and URLs are in formats_network.c. */
 #include "schema/formats.h"
 
-/* Takes a leading sign off `*text`; true if it was a minus. */
-static bool take_sign(ud_str *text)
-{
-    char sign = ud_str_at(*text, 0);
-    *text = ud_str_from(*text, ud_is_one_of(sign, "+-"));
-    return sign == '-';
-}
-
-static ud_str take_digits(ud_str *text)
-{
-    size_t end = ud_skip_set(*text, 0, UD_DIGITS);
-    ud_str digits = ud_str_slice(*text, 0, end);
-    *text = ud_str_from(*text, end);
-    return digits;
-}
+#include "tree/scalar.h"
 
 struct decimal {
     ud_str whole;
@@ -25,10 +11,9 @@ struct decimal {
 /* False without a digit on either side of the point. */
 static bool take_decimal(struct decimal *out, ud_str *text)
 {
-    *out = (struct decimal){take_digits(text), UD_STR("")};
-    if (ud_str_starts(*text, ".")) {
-        *text = ud_str_from(*text, 1);
-        out->fraction = take_digits(text);
+    *out = (struct decimal){ud_str_take_digits(text), UD_STR("")};
+    if (ud_str_take(text, ".")) {
+        out->fraction = ud_str_take_digits(text);
     }
     return out->whole.size > 0 || out->fraction.size > 0;
 }
@@ -49,7 +34,7 @@ static double value_of(struct decimal decimal)
 /* In nanoseconds; 0 if it is no unit. */
 static uint64_t take_time_unit(ud_str *text)
 {
-    static const struct {
+    static const struct unit {
         const char *names;
         uint64_t size;
     } units[] = {
@@ -57,23 +42,15 @@ static uint64_t take_time_unit(ud_str *text)
         {"ms", 1000000},    {"s", 1000000000},
         {"m", 60000000000}, {"h", 3600000000000},
     };
-    size_t end = 0;
-    while (end < text->size && text->data[end] != '.' && !ud_is_digit(text->data[end])) {
-        end++;
-    }
-    ud_str name = ud_str_slice(*text, 0, end);
+    size_t end = ud_skip_until(*text, 0, "." UD_DIGITS);
+    const struct unit *unit = UD_ROW_NAMED(units, names, ud_str_slice(*text, 0, end));
     *text = ud_str_from(*text, end);
-    for (size_t i = 0; i < UD_COUNT(units); i++) {
-        if (ud_str_in(name, units[i].names)) {
-            return units[i].size;
-        }
-    }
-    return 0;
+    return unit ? unit->size : 0;
 }
 
 bool ud_parse_duration(int64_t *nanoseconds, ud_str text)
 {
-    bool negative = take_sign(&text);
+    bool negative = ud_str_take_sign(&text);
     uint64_t total = 0;
     if (text.size == 0) {
         return false;
@@ -108,7 +85,7 @@ static bool apply_exponent(double *number, ud_str suffix)
 {
     enum { PAST_ANY_DOUBLE = 700 };
     ud_str digits = ud_str_from(suffix, 1);
-    bool negative = take_sign(&digits);
+    bool negative = ud_str_take_sign(&digits);
     uint64_t count = 0;
     if (suffix.size && (ud_lower(suffix.data[0]) != 'e' || !ud_str_to_u64(&count, digits))) {
         return false;
@@ -121,7 +98,7 @@ static bool apply_exponent(double *number, ud_str suffix)
 
 static bool apply_quantity_suffix(double *number, ud_str suffix)
 {
-    static const struct {
+    static const struct scale {
         const char *name;
         double factor;
     } suffixes[] = {
@@ -129,18 +106,17 @@ static bool apply_quantity_suffix(double *number, ud_str suffix)
         {"G", 1e9},     {"T", 1e12},    {"P", 1e15},    {"E", 1e18},    {"Ki", 0x1p10},
         {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}, {"Pi", 0x1p50}, {"Ei", 0x1p60},
     };
-    for (size_t i = 0; i < UD_COUNT(suffixes); i++) {
-        if (ud_str_is(suffix, suffixes[i].name)) {
-            *number *= suffixes[i].factor;
-            return true;
-        }
+    const struct scale *scale = UD_ROW_NAMED(suffixes, name, suffix);
+    if (!scale) {
+        return apply_exponent(number, suffix);
     }
-    return apply_exponent(number, suffix);
+    *number *= scale->factor;
+    return true;
 }
 
 static bool parse_scaled(double *out, ud_str text, bool (*apply)(double *number, ud_str suffix))
 {
-    bool negative = take_sign(&text);
+    bool negative = ud_str_take_sign(&text);
     struct decimal decimal;
     if (!take_decimal(&decimal, &text)) {
         return false;
@@ -163,47 +139,15 @@ bool ud_parse_decimal(double *out, ud_str text)
     return parse_scaled(out, text, apply_exponent);
 }
 
-/* Takes a prefix such as "0x" off a number. A bare leading 0 makes it octal. */
-static unsigned take_base(ud_str *text)
-{
-    if (text->size < 2 || text->data[0] != '0') {
-        return 10;
-    }
-    char letter = ud_lower(text->data[1]);
-    if (!ud_is_one_of(letter, "xbo")) {
-        return 8;
-    }
-    *text = ud_str_from(*text, 2);
-    if (letter == 'x') {
-        return 16;
-    }
-    return letter == 'b' ? 2 : 8;
-}
-
 bool ud_parse_go_int(int64_t *out, ud_str text)
 {
-    bool negative = take_sign(&text);
-    unsigned base = take_base(&text);
-    if (text.size == 0 || (base == 10 && text.data[0] == '_') || ud_str_ends(text, "_") ||
-        ud_str_contains(text, "__")) {
-        return false;
-    }
-    uint64_t most = (uint64_t)INT64_MAX + negative;
-    uint64_t number = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned digit = (unsigned)ud_hex_value(text.data[i]);
-        if (text.data[i] == '_') {
-            continue;
-        }
-        if (digit >= base || number > (most - digit) / base) {
-            return false;
-        }
-        number = number * base + digit;
-    }
-    if (out) {
-        *out = negative && number ? -(int64_t)(number - 1) - 1 : (int64_t)number;
-    }
-    return true;
+    /* Go's YAML hands its integers to strconv, but first drops underscores wherever they are. */
+    struct ud_node node = {.kind = UD_INT, .dialect = UD_GO, .text = text};
+    int64_t unwanted;
+    ud_str_take_sign(&text);
+    return ud_is_digit(ud_str_at(text, 0)) && !ud_str_in_nocase(text, "0x|0b|0o") &&
+           !ud_str_ends(text, "_") && !ud_str_mentions(text, "__|:") &&
+           ud_node_int64(out ? out : &unwanted, &node);
 }
 
 bool ud_parse_go_bool(bool *out, ud_str text)
@@ -234,33 +178,19 @@ bool ud_is_cpu_list(ud_str text)
     return true;
 }
 
-/* Takes `before`, then a number of `width` digits. */
-static bool take_field(ud_str *text, const char *before, size_t width, uint64_t min, uint64_t max)
-{
-    if (!ud_str_starts(*text, before)) {
-        return false;
-    }
-    *text = ud_str_from(*text, strlen(before));
-    ud_str digits = take_digits(text);
-    uint64_t number;
-    return digits.size == width && ud_str_to_u64(&number, digits) && number >= min && number <= max;
-}
-
 bool ud_is_timestamp(ud_str text)
 {
-    if (!take_field(&text, "", 4, 0, 9999) || !take_field(&text, "-", 2, 1, 12) ||
-        !take_field(&text, "-", 2, 1, 31) || !take_field(&text, "T", 2, 0, 23) ||
-        !take_field(&text, ":", 2, 0, 59) || !take_field(&text, ":", 2, 0, 59)) {
+    if (!ud_str_take_field(&text, "", 4, 0, 9999) || !ud_str_take_field(&text, "-", 2, 1, 12) ||
+        !ud_str_take_field(&text, "-", 2, 1, 31) || !ud_str_take_field(&text, "T", 2, 0, 23) ||
+        !ud_str_take_field(&text, ":", 2, 0, 59) || !ud_str_take_field(&text, ":", 2, 0, 59)) {
         return false;
     }
-    if (ud_is_one_of(ud_str_at(text, 0), ".,") && ud_is_digit(ud_str_at(text, 1))) {
-        text = ud_str_from(text, 1);
-        take_digits(&text);
+    if (ud_str_take_one(&text, ".,") && ud_str_take_digits(&text).size == 0) {
+        return false;
     }
-    ud_str zone = ud_str_from(text, 1);
     return ud_str_is(text, "Z") ||
-           (ud_is_one_of(ud_str_at(text, 0), "+-") && take_field(&zone, "", 2, 0, 24) &&
-            take_field(&zone, ":", 2, 0, 60) && zone.size == 0);
+           (ud_str_take_one(&text, "+-") && ud_str_take_field(&text, "", 2, 0, 24) &&
+            ud_str_take_field(&text, ":", 2, 0, 60) && text.size == 0);
 }
 
 /* As ud_is_made_of(), with a letter or digit at both ends. */
@@ -286,14 +216,11 @@ bool ud_is_label_value(ud_str text)
 
 bool ud_is_label_key(ud_str text)
 {
-    size_t slash = ud_str_find_char(text, 0, '/');
-    if (slash != UD_NOT_FOUND) {
-        if (!ud_is_dns_subdomain(ud_str_slice(text, 0, slash))) {
-            return false;
-        }
-        text = ud_str_from(text, slash + 1);
+    ud_str name = text;
+    if (ud_str_contains(text, "/") && ud_is_dns_subdomain(ud_str_before(text, '/'))) {
+        name = ud_str_after(text, '/');
     }
-    return text.size > 0 && ud_is_label_value(text);
+    return name.size > 0 && ud_is_label_value(name);
 }
 
 static bool is_within(ud_str name, const char *domain)
@@ -305,7 +232,7 @@ static bool is_within(ud_str name, const char *domain)
 
 bool ud_is_restricted_label(ud_str key)
 {
-    ud_str prefix = ud_str_slice(key, 0, ud_str_find_char(key, 0, '/'));
+    ud_str prefix = ud_str_before(key, '/');
     return prefix.size < key.size &&
            (is_within(prefix, "kubernetes.io") || is_within(prefix, "k8s.io")) &&
            !is_within(prefix, "node.kubernetes.io") &&

@@ -1,6 +1,8 @@
 /* The formats of formats.h that name a place: addresses, networks and URLs. */
 #include "schema/formats.h"
 
+#include "tree/scalar.h"
+
 static bool parse_ipv4(uint8_t bytes[4], ud_str text)
 {
     size_t count = 0;
@@ -26,12 +28,10 @@ static size_t parse_groups(uint8_t bytes[16], ud_str text, bool ends_address)
         if (ends_address && !text.data && size <= 12 && parse_ipv4(bytes + size, group)) {
             return size + 4;
         }
-        if (size == 16 || !ud_is_made_of(group, UD_DIGITS "abcdefABCDEF", 4)) {
+        uint32_t number;
+        if (size == 16 || group.size < 1 || group.size > 4 ||
+            !ud_read_hex(&number, group, 0, group.size)) {
             return UD_NOT_FOUND;
-        }
-        unsigned number = 0;
-        for (size_t i = 0; i < group.size; i++) {
-            number = number * 16 + (unsigned)ud_hex_value(group.data[i]);
         }
         bytes[size] = (uint8_t)(number >> 8);
         bytes[size + 1] = (uint8_t)number;
@@ -129,8 +129,7 @@ static bool is_host(ud_str host)
 {
     if (ud_str_starts(host, "[") && ud_str_ends(host, "]")) {
         ud_str inside = ud_str_slice(host, 1, host.size - 1);
-        return ud_str_contains(inside, ":") &&
-               ud_parse_ip(NULL, ud_str_slice(inside, 0, ud_str_find_char(inside, 0, '%')));
+        return ud_str_contains(inside, ":") && ud_is_ip(ud_str_before(inside, '%'));
     }
     for (size_t i = 0; i < host.size; i++) {
         char c = host.data[i];
@@ -145,29 +144,23 @@ static struct ud_url split_url(ud_str text)
 {
     ud_str none = UD_STR("");
     struct ud_url url = {none, none, none, none, none};
-    size_t at = ud_skip_set(text, 0, UD_ALPHANUMERICS "+-.");
+    size_t at = ud_skip_alnum(text, 0, "+-.");
     if (ud_is_alpha(ud_str_at(text, 0)) && ud_str_starts(ud_str_from(text, at), "://")) {
         url.scheme = ud_str_slice(text, 0, at);
         text = ud_str_from(text, at + 3);
     }
-    size_t start = 0;
-    size_t colon = UD_NOT_FOUND;
-    for (at = 0; at < text.size && !ud_is_one_of(text.data[at], "/?#"); at++) {
-        if (text.data[at] == '@') {
-            url.user = ud_str_slice(text, 0, at);
-            start = at + 1;
-        }
-        if (text.data[at] == ':') {
-            colon = at;
-        } else if (ud_is_one_of(text.data[at], "@]")) {
-            /* That colon was one of a password or an IPv6 address. */
-            colon = UD_NOT_FOUND;
-        }
+    ud_str authority = ud_str_slice(text, 0, ud_skip_until(text, 0, "/?#"));
+    url.path = ud_str_from(text, authority.size);
+    url.host = ud_str_after_last(authority, '@');
+    if (url.host.size < authority.size) {
+        url.user = ud_str_slice(authority, 0, authority.size - url.host.size - 1);
     }
-    size_t host_end = ud_min(colon, at);
-    url.host = ud_str_slice(text, start, host_end);
-    url.port = ud_str_slice(text, host_end + 1, at);
-    url.path = ud_str_from(text, at);
+    /* A colon before "]" is one of an IPv6 address. */
+    ud_str port = ud_str_after_last(url.host, ':');
+    if (port.size < url.host.size && !ud_str_contains(port, "]")) {
+        url.port = port;
+        url.host.size -= port.size + 1;
+    }
     return url;
 }
 

@@ -56,9 +56,7 @@ static bool is_capital(char c)
 /* Takes a word off a name in snake_case, kebab-case or camelCase, where "imageGCAge" has three. */
 static bool next_word(ud_str *word, ud_str *name)
 {
-    while (ud_is_one_of(ud_str_at(*name, 0), "-_.")) {
-        *name = ud_str_from(*name, 1);
-    }
+    *name = ud_str_from(*name, ud_skip_set(*name, 0, "-_."));
     size_t end = 1;
     for (; end < name->size && !ud_is_one_of(name->data[end], "-_."); end++) {
         char after = ud_str_at(*name, end + 1);

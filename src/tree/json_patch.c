@@ -105,9 +105,9 @@ static bool unescape(ud_str *out, struct ud_arena *arena, ud_str token)
 /* Among `count` places; UD_NOT_FOUND if `key` names none of them. */
 static size_t index_named(const struct ud_json_patcher *patcher, ud_str key, size_t count)
 {
-    bool negative = patcher->lenient && ud_str_starts(key, "-");
+    bool negative = patcher->lenient && ud_str_take(&key, "-");
     uint64_t number;
-    if (!ud_str_to_u64(&number, ud_str_from(key, negative)) || number >= count + negative) {
+    if (!ud_str_to_u64(&number, key) || number >= count + negative) {
         return UD_NOT_FOUND;
     }
     return negative && number > 0 ? count - (size_t)number : (size_t)number;

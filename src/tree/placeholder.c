@@ -17,23 +17,14 @@ unsigned ud_filter_named(ud_str word)
     return 0;
 }
 
-static bool is_name_char(char c)
-{
-    return ud_is_alnum(c) || c == '_' || c == '-';
-}
-
 bool ud_is_value_name(ud_str text)
 {
-    bool first = true;
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.data[i];
-        bool starts_name = ud_is_alpha(c) || c == '_';
-        if (!starts_name && (first || !(is_name_char(c) || c == '.'))) {
-            return false;
-        }
-        first = c == '.';
+    bool valid = text.size > 0;
+    for (ud_str name; valid && ud_str_split(&name, &text, '.');) {
+        char first = ud_str_at(name, 0);
+        valid = (ud_is_alpha(first) || first == '_') && ud_skip_alnum(name, 0, "_-") == name.size;
     }
-    return !first;
+    return valid;
 }
 
 struct ud_placeholder ud_placeholder_at(ud_str text, size_t at)
@@ -45,10 +36,7 @@ struct ud_placeholder ud_placeholder_at(ud_str text, size_t at)
         found.end++;
         return found;
     }
-    size_t close = body;
-    while (is_name_char(ud_str_at(text, close)) || ud_is_one_of(ud_str_at(text, close), ".|")) {
-        close++;
-    }
+    size_t close = ud_skip_alnum(text, body, "_-.|");
     found.chain = ud_str_slice(text, body, close);
     ud_str_split(&found.name, &found.chain, '|');
     bool valid = ud_str_at(text, close) == '>' && ud_is_value_name(found.name);

@@ -22,15 +22,14 @@ static void mark(struct ud_arena *arena, struct ud_source *source, const struct 
 
 static size_t body_start(const struct ud_node *scalar, ud_str raw)
 {
-    ud_str own = ud_str_from(raw, scalar->start);
     switch (scalar->style) {
     case UD_STYLE_LITERAL:
     case UD_STYLE_FOLDED:
-        return scalar->start + ud_str_slice(own, 0, ud_str_find_char(own, 0, '\n')).size;
+        return ud_line_end(raw, scalar->start);
     case UD_STYLE_SINGLE:
     case UD_STYLE_DOUBLE: {
         bool triple = scalar->dialect == UD_TOML_SPELLING &&
-                      (ud_str_starts(own, "\"\"\"") || ud_str_starts(own, "'''"));
+                      ud_str_starts_any(ud_str_from(raw, scalar->start), "\"\"\"|'''");
         return scalar->start + (triple ? 3U : 1U);
     }
     default:

@@ -245,12 +245,7 @@ const char *ud_node_show(struct ud_cx *cx, const struct ud_node *node, ud_str te
 
 static bool looks_like_a_name(ud_str text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!ud_is_alnum(text.data[i]) && !ud_is_one_of(text.data[i], "_-./$")) {
-            return false;
-        }
-    }
-    return text.size <= LONGEST_NAME;
+    return text.size <= LONGEST_NAME && ud_skip_alnum(text, 0, "_-./$") == text.size;
 }
 
 const char *ud_key_show(struct ud_cx *cx, const struct ud_node *key)

@@ -45,8 +45,7 @@ void ud_write_quoted(struct ud_buf *out, ud_str text, enum ud_syntax syntax)
 static bool write_decimal(struct ud_buf *out, ud_str text)
 {
     size_t start = out->size;
-    ud_buf_puts(out, ud_text_if(ud_str_at(text, 0) == '-', "-"));
-    text = ud_str_from(text, ud_is_one_of(ud_str_at(text, 0), "+-"));
+    ud_buf_puts(out, ud_text_if(ud_str_take_sign(&text), "-"));
     while (ud_str_at(text, 0) == '0' && ud_is_digit(ud_str_at(text, 1))) {
         text = ud_str_from(text, 1);
     }

@@ -157,9 +157,7 @@ static struct ud_node *read_key(struct reader *r)
     } else if (ud_is_one_of(ud_toml_peek(c), "\"'")) {
         valid = valid && ud_toml_read_scalar(c, key);
     } else {
-        while (ud_toml_is_key_char(ud_toml_peek(c))) {
-            c->at++;
-        }
+        c->at = ud_skip_alnum(c->text, c->at, UD_TOML_KEY_MARKS);
         key->text = ud_str_copy(c->cx->arena, ud_str_slice(c->text, key->start, c->at));
         valid = valid && (key->text.size > 0 ||
                           fail_at_key(c, "a key was expected",

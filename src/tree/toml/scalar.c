@@ -148,25 +148,16 @@ static bool read_string(struct ud_toml_cursor *c, struct ud_node *node)
     return true;
 }
 
-static bool take_char(ud_str *rest, const char *set)
-{
-    bool found = ud_is_one_of(ud_str_at(*rest, 0), set);
-    *rest = ud_str_from(*rest, found);
-    return found;
-}
-
 /* One digit or more, with single underscores between them. */
 static bool take_digits(ud_str *rest, const char *digits)
 {
     do {
-        if (!take_char(rest, digits)) {
+        if (!ud_str_take_one(rest, digits)) {
             return false;
         }
-    } while (take_char(rest, "_") || ud_is_one_of(ud_str_at(*rest, 0), digits));
+    } while (ud_str_take_one(rest, "_") || ud_is_one_of(ud_str_at(*rest, 0), digits));
     return true;
 }
-
-static const char decimal[] = "0123456789";
 
 /* UD_INT, UD_FLOAT, or 0. */
 static unsigned number_kind(ud_str word)
@@ -180,29 +171,22 @@ static unsigned number_kind(ud_str word)
             return UD_INT;
         }
     }
-    take_char(&word, "+-");
+    ud_str_take_one(&word, "+-");
     if (ud_str_in(word, "inf|nan")) {
         return UD_FLOAT;
     }
-    if (!take_char(&word, "0") && !take_digits(&word, decimal)) {
+    if (!ud_str_take_one(&word, "0") && !take_digits(&word, UD_DIGITS)) {
         return 0;
     }
     if (word.size == 0) {
         return UD_INT;
     }
-    bool valid = !take_char(&word, ".") || take_digits(&word, decimal);
-    if (valid && take_char(&word, "eE")) {
-        take_char(&word, "+-");
-        valid = take_digits(&word, decimal);
+    bool valid = !ud_str_take_one(&word, ".") || take_digits(&word, UD_DIGITS);
+    if (valid && ud_str_take_one(&word, "eE")) {
+        ud_str_take_one(&word, "+-");
+        valid = take_digits(&word, UD_DIGITS);
     }
     return valid && word.size == 0 ? UD_FLOAT : 0;
-}
-
-static bool take_field(uint64_t *out, ud_str *rest, size_t width, uint64_t least, uint64_t most)
-{
-    bool valid = rest->size >= width && ud_str_to_u64(out, ud_str_slice(*rest, 0, width));
-    *rest = ud_str_from(*rest, width);
-    return valid && *out >= least && *out <= most;
 }
 
 static bool take_date(ud_str *rest)
@@ -210,37 +194,25 @@ static bool take_date(ud_str *rest)
     static const uint64_t days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     uint64_t year = 0;
     uint64_t month = 1;
-    uint64_t day = 1;
-    if (!take_field(&year, rest, 4, 0, 9999) || !take_char(rest, "-") ||
-        !take_field(&month, rest, 2, 1, 12) || !take_char(rest, "-")) {
+    ud_str date = *rest;
+    if (!ud_str_take_field(rest, "", 4, 0, 9999) || !ud_str_take_field(rest, "-", 2, 1, 12)) {
         return false;
     }
+    ud_str_to_u64(&year, ud_str_slice(date, 0, 4));
+    ud_str_to_u64(&month, ud_str_slice(date, 5, 7));
     bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    return take_field(&day, rest, 2, 1, days[month - 1] + (leap && month == 2));
+    return ud_str_take_field(rest, "-", 2, 1, days[month - 1] + (leap && month == 2));
 }
 
 static bool take_hour_and_minute(ud_str *rest)
 {
-    uint64_t field = 0;
-    return take_field(&field, rest, 2, 0, 23) && take_char(rest, ":") &&
-           take_field(&field, rest, 2, 0, 59);
+    return ud_str_take_field(rest, "", 2, 0, 23) && ud_str_take_field(rest, ":", 2, 0, 59);
 }
 
 static bool take_time(ud_str *rest)
 {
-    uint64_t second = 0;
-    if (!take_hour_and_minute(rest) || !take_char(rest, ":") ||
-        !take_field(&second, rest, 2, 0, 60)) {
-        return false;
-    }
-    if (!take_char(rest, ".")) {
-        return true;
-    }
-    bool fraction = false;
-    while (take_char(rest, decimal)) {
-        fraction = true;
-    }
-    return fraction;
+    return take_hour_and_minute(rest) && ud_str_take_field(rest, ":", 2, 0, 60) &&
+           (!ud_str_take(rest, ".") || ud_str_take_digits(rest).size > 0);
 }
 
 static bool is_date_or_time(ud_str word)
@@ -254,25 +226,24 @@ static bool is_date_or_time(ud_str word)
     if (word.size == 0) {
         return true;
     }
-    if (!take_char(&word, "Tt ") || !take_time(&word)) {
+    if (!ud_str_take_one(&word, "Tt ") || !take_time(&word)) {
         return false;
     }
     return ud_str_in(word, "|Z|z") ||
-           (take_char(&word, "+-") && take_hour_and_minute(&word) && word.size == 0);
+           (ud_str_take_one(&word, "+-") && take_hour_and_minute(&word) && word.size == 0);
 }
 
 static ud_str bare_word(const struct ud_toml_cursor *c)
 {
+    static const char marks[] = "_-+.:/%";
     ud_str rest = ud_str_from(c->text, c->at);
-    size_t end = 0;
-    for (char next = ud_str_at(rest, 0);; next = ud_str_at(rest, ++end)) {
-        /* A space may stand between a date and its time. */
-        bool before_time = next == ' ' && end == 10 && rest.data[4] == '-' &&
-                           ud_is_digit(ud_str_at(rest, end + 1));
-        if (!ud_toml_is_key_char(next) && !ud_is_one_of(next, "+.:/%") && !before_time) {
-            return ud_str_slice(rest, 0, end);
-        }
+    size_t end = ud_skip_alnum(rest, 0, marks);
+    /* A space may stand between a date and its time. */
+    if (end == 10 && rest.data[4] == '-' && ud_str_at(rest, 10) == ' ' &&
+        ud_is_digit(ud_str_at(rest, 11))) {
+        end = ud_skip_alnum(rest, 11, marks);
     }
+    return ud_str_slice(rest, 0, end);
 }
 
 static bool fail_bare(struct ud_toml_cursor *c, ud_str word)

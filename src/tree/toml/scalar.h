@@ -4,6 +4,9 @@
 
 #include "tree/toml/toml.h"
 
+/* What a key without quotes may hold beside letters and digits. */
+#define UD_TOML_KEY_MARKS "_-"
+
 struct ud_toml_cursor {
     struct ud_cx *cx;
     struct ud_source *source;
@@ -31,11 +34,6 @@ static inline bool ud_toml_sees_three_quotes(const struct ud_toml_cursor *c)
 static inline bool ud_toml_is_control(char c)
 {
     return ((unsigned char)c < ' ' && c != '\t') || c == 0x7F;
-}
-
-static inline bool ud_toml_is_key_char(char c)
-{
-    return ud_is_alnum(c) || c == '_' || c == '-';
 }
 
 /* Reports a syntax error at the cursor, and returns false. */

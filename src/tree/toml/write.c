@@ -7,19 +7,10 @@
 /* A header repeats every key above it, so without a bound the output could be quadratic. */
 enum { LONGEST_HEADER = 200 };
 
-static bool fits_single_quotes(ud_str text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] < ' ' || text.data[i] > '~' || text.data[i] == '\'') {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void write_string(struct ud_buf *out, ud_str text)
 {
-    if (ud_str_contains(text, "\"") && fits_single_quotes(text)) {
+    if (ud_str_contains(text, "\"") && !ud_str_contains(text, "'") &&
+        ud_str_is_printable(text, "")) {
         ud_buf_putc(out, '\'');
         ud_buf_add(out, text);
         ud_buf_putc(out, '\'');
@@ -39,12 +30,7 @@ static void write_string(struct ud_buf *out, ud_str text)
 
 static bool is_bare_key(ud_str key)
 {
-    for (size_t i = 0; i < key.size; i++) {
-        if (!ud_toml_is_key_char(key.data[i])) {
-            return false;
-        }
-    }
-    return key.size > 0;
+    return key.size > 0 && ud_skip_alnum(key, 0, UD_TOML_KEY_MARKS) == key.size;
 }
 
 static void write_float(struct ud_buf *out, const struct ud_node *node)

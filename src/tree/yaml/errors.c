@@ -33,15 +33,6 @@ static const struct {
     {"UTF-8", false, "this byte is not UTF-8", "save the file as UTF-8"},
 };
 
-static size_t line_start(ud_str text, size_t at)
-{
-    at = ud_min(at, text.size);
-    while (at > 0 && text.data[at - 1] != '\n') {
-        at--;
-    }
-    return at;
-}
-
 /* What pasting from a page leaves behind: it breaks the syntax here, or on the line above. */
 static bool report_pasted(struct ud_cx *cx, struct ud_source *source, size_t at)
 {
@@ -49,10 +40,10 @@ static bool report_pasted(struct ud_cx *cx, struct ud_source *source, size_t at)
         {"```", "a Markdown fence stands in the text", "remove the lines that start with ```"},
         {"\xC2\xA0", "this is a no-break space, not a space", "type a plain space in its place"},
     };
-    size_t start = line_start(source->text, at);
-    ud_str near = ud_str_slice(source->text, 0, ud_str_find_char(source->text, start, '\n'));
+    size_t start = ud_line_start(source->text, at);
+    ud_str near = ud_str_slice(source->text, 0, ud_line_end(source->text, start));
     if (start > 0) {
-        start = line_start(near, start - 1);
+        start = ud_line_start(near, start - 1);
     }
     for (size_t i = 0; i < UD_COUNT(marks); i++) {
         size_t found = ud_str_find(near, start, marks[i][0]);
@@ -64,16 +55,6 @@ static bool report_pasted(struct ud_cx *cx, struct ud_source *source, size_t at)
     return false;
 }
 
-/* The offset of a tab in the indentation of the line that holds `at`, or UD_NOT_FOUND. */
-static size_t indenting_tab(ud_str text, size_t at)
-{
-    at = line_start(text, at);
-    while (ud_str_at(text, at) == ' ') {
-        at++;
-    }
-    return ud_str_at(text, at) == '\t' ? at : UD_NOT_FOUND;
-}
-
 void ud_yaml_report(struct ud_cx *cx, struct ud_source *source, const char *problem, size_t at,
                     size_t context)
 {
@@ -82,9 +63,9 @@ void ud_yaml_report(struct ud_cx *cx, struct ud_source *source, const char *prob
     }
     const char *message = problem;
     const char *help = "check the indentation and the quotes here and on the line above";
-    size_t tab = indenting_tab(source->text, at);
-    if (tab != UD_NOT_FOUND && (tab == at || strstr(problem, "tab"))) {
-        at = tab;
+    size_t indent = ud_skip_set(source->text, ud_line_start(source->text, at), " ");
+    if (ud_str_at(source->text, indent) == '\t' && (indent == at || strstr(problem, "tab"))) {
+        at = indent;
         message = "a tab indents this line";
         help = "indent with spaces";
     }

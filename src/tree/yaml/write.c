@@ -57,13 +57,7 @@ void ud_yaml_write_string(struct ud_buf *out, ud_str text)
 
 bool ud_yaml_fits_block(ud_str text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.data[i];
-        if ((c < ' ' || c > '~') && c != '\n' && c != '\t') {
-            return false;
-        }
-    }
-    return !ud_str_is_blank(text);
+    return ud_str_is_printable(text, "\n\t") && !ud_str_is_blank(text);
 }
 
 void ud_write_indented(struct ud_buf *out, ud_str text, size_t indent)
