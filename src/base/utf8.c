@@ -1,5 +1,14 @@
 #include "base/utf8.h"
 
+bool ud_utf16_join(uint32_t *code, uint32_t next)
+{
+    bool pair = (*code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00;
+    if (pair) {
+        *code = 0x10000 + ((*code & 0x3FF) << 10 | (next & 0x3FF));
+    }
+    return pair;
+}
+
 size_t ud_utf8_decode(uint32_t *code, ud_str text, size_t at)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -20,7 +29,7 @@ size_t ud_utf8_decode(uint32_t *code, ud_str text, size_t at)
         }
         value = value << 6 | ((unsigned char)next & 0x3FU);
     }
-    if (value < least[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) {
+    if (value < least[size] || !ud_is_character(value)) {
         return 0;
     }
     *code = value;

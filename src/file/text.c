@@ -40,14 +40,10 @@ static bool transcode(struct ud_buf *out, ud_str bytes, struct encoding encoding
 {
     for (size_t at = 0; at < bytes.size; at += encoding.width) {
         uint32_t code = unit_at(bytes, at, encoding);
-        if (encoding.width == 2 && (code & 0xFC00) == 0xD800) {
-            uint32_t low = unit_at(bytes, at + 2, encoding);
-            if ((low & 0xFC00) == 0xDC00) {
-                code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
-                at += 2;
-            }
+        if (encoding.width == 2 && ud_utf16_join(&code, unit_at(bytes, at + 2, encoding))) {
+            at += 2;
         }
-        if (code == 0 || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) {
+        if (code == 0 || !ud_is_character(code)) {
             return false;
         }
         ud_utf8_encode(out, code);

@@ -1,5 +1,7 @@
 #include "tree/scalar.h"
 
+#include "base/utf8.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -303,4 +305,18 @@ bool ud_read_hex(uint32_t *out, ud_str text, size_t at, size_t digits)
         *out = *out << 4 | (uint32_t)ud_hex_value(hex.data[i]);
     }
     return skip_digits(hex, 0, 16, false) == digits;
+}
+
+static bool code_unit(uint32_t *out, ud_str text, size_t at)
+{
+    return ud_str_starts(ud_str_from(text, at), "\\u") && ud_read_hex(out, text, at + 2, 4);
+}
+
+size_t ud_read_json_escape(uint32_t *code, ud_str text, size_t at)
+{
+    uint32_t next;
+    if (!code_unit(code, text, at)) {
+        return 0;
+    }
+    return code_unit(&next, text, at + 6) && ud_utf16_join(code, next) ? 12 : 6;
 }

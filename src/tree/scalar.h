@@ -25,5 +25,7 @@ double ud_node_number(const struct ud_node *node);
 bool ud_is_json_number(ud_str text);
 /* The number that the `digits` hex digits at `at` spell, as in an escape. */
 bool ud_read_hex(uint32_t *out, ud_str text, size_t at, size_t digits);
+/* The size of JSON's \uXXXX at `at`, or of the surrogate pair that starts there; else 0. */
+size_t ud_read_json_escape(uint32_t *code, ud_str text, size_t at);
 
 #endif

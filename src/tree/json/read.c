@@ -46,34 +46,25 @@ static struct ud_node *start_node(struct reader *r, enum ud_node_kind kind, enum
     return node;
 }
 
-static bool code_unit(uint32_t *out, ud_str text, size_t at)
-{
-    return ud_read_hex(out, text, at + 2, 4) && ud_str_starts(ud_str_from(text, at), "\\u");
-}
-
 static bool read_escape(struct reader *r, struct ud_buf *out)
 {
     static const char letters[] = "\"\\/bfnrt";
     char letter = ud_str_at(r->text, r->at + 1);
-    uint32_t code;
-    uint32_t low;
     if (ud_is_one_of(letter, letters)) {
         ud_buf_putc(out, "\"\\/\b\f\n\r\t"[strchr(letters, letter) - letters]);
         r->at += 2;
         return true;
     }
-    if (!code_unit(&code, r->text, r->at)) {
+    uint32_t code;
+    size_t size = ud_read_json_escape(&code, r->text, r->at);
+    if (size == 0) {
         return fail(r, "an unknown escape", "write a backslash as \\\\");
     }
-    if ((code & 0xFC00) == 0xD800 && code_unit(&low, r->text, r->at + 6) &&
-        (low & 0xFC00) == 0xDC00) {
-        code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
-        r->at += 6;
-    } else if ((code & 0xF800) == 0xD800) {
+    if (!ud_is_character(code)) {
         return fail(r, "half of a surrogate pair", "write the character itself, or both halves");
     }
     ud_utf8_encode(out, code);
-    r->at += 6;
+    r->at += size;
     return true;
 }
 

@@ -127,12 +127,10 @@ ud_str ud_json_for_python(struct ud_arena *arena, ud_str json)
     struct ud_buf out = {.arena = arena};
     size_t written = 0;
     for (size_t at = 0; (at = ud_str_find_char(json, at, '\\')) != UD_NOT_FOUND;) {
-        uint32_t high;
-        uint32_t low;
-        if (ud_str_at(json, at + 1) == 'u' && ud_read_hex(&high, json, at + 2, 4) &&
-            (high & 0xFC00) == 0xD800 && ud_read_hex(&low, json, at + 8, 4)) {
+        uint32_t code;
+        if (ud_read_json_escape(&code, json, at) == 12) {
             ud_buf_add(&out, ud_str_slice(json, written, at));
-            ud_utf8_encode(&out, 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)));
+            ud_utf8_encode(&out, code);
             written = at += 12;
         } else {
             at += 2;

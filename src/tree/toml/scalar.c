@@ -35,7 +35,7 @@ static bool read_code_point(struct ud_toml_cursor *c, struct ud_buf *out, size_t
         return ud_toml_fail(c, "an escape with too few hex digits",
                             "write \\uXXXX or \\UXXXXXXXX, and a backslash as \\\\");
     }
-    if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) {
+    if (!ud_is_character(code)) {
         return ud_toml_fail(c, "an escape that names no character",
                             "write a character beyond U+FFFF as one \\UXXXXXXXX");
     }
