@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "tree/census.h"
 #include "tree/placeholder.h"
 #include "tree/scalar.h"
 
@@ -12,7 +11,6 @@ struct reader {
     struct ud_read_options options;
     ud_str text;
     size_t at;
-    size_t nodes;
 };
 
 static void *fail(struct reader *r, const char *problem, const char *help)
@@ -25,6 +23,12 @@ static void *fail(struct reader *r, const char *problem, const char *help)
     return NULL;
 }
 
+/* Of a number, true, false or null. */
+static size_t word_end(ud_str text, size_t at)
+{
+    return ud_skip_alnum(text, at, "+-.");
+}
+
 static char peek(struct reader *r)
 {
     while (r->at < r->text.size && ud_is_space(r->text.data[r->at])) {
@@ -35,10 +39,6 @@ static char peek(struct reader *r)
 
 static struct ud_node *start_node(struct reader *r, enum ud_node_kind kind, enum ud_style style)
 {
-    if (++r->nodes > UD_MAX_NODES) {
-        ud_limit(r->cx, ud_at(r->source, r->at), "1,000,000 nodes");
-        return NULL;
-    }
     struct ud_node *node = ud_node_new(r->cx->arena, kind, UD_STR(""));
     node->style = (uint8_t)style;
     node->source = r->source;
@@ -71,9 +71,6 @@ static bool read_escape(struct reader *r, struct ud_buf *out)
 static struct ud_node *read_string(struct reader *r)
 {
     struct ud_node *node = start_node(r, UD_STRING, UD_STYLE_DOUBLE);
-    if (!node) {
-        return NULL;
-    }
     struct ud_buf out = {.arena = r->cx->arena};
     size_t plain = ++r->at;
     for (char c; (c = ud_str_at(r->text, r->at)) != '"';) {
@@ -107,29 +104,21 @@ static struct ud_node *read_string(struct reader *r)
 
 static struct ud_node *read_word(struct reader *r)
 {
-    size_t end = r->at;
-    while (ud_is_alnum(ud_str_at(r->text, end)) || ud_is_one_of(ud_str_at(r->text, end), "+-.")) {
-        end++;
-    }
-    ud_str word = ud_str_slice(r->text, r->at, end);
+    ud_str word = ud_str_slice(r->text, r->at, word_end(r->text, r->at));
     enum ud_node_kind kind = UD_BOOL;
     if (ud_str_is(word, "null")) {
         kind = UD_NULL;
     } else if (ud_is_json_number(word)) {
-        bool whole =
-            !ud_str_contains(word, ".") && ud_str_find_nocase(word, 0, "e") == UD_NOT_FOUND;
-        kind = whole ? UD_INT : UD_FLOAT;
+        kind = ud_str_any_in(word, ".eE") ? UD_FLOAT : UD_INT;
     } else if (!ud_str_in(word, "true|false")) {
         return fail(r, "a value was expected",
                     "put text and placeholders in double quotes; JSON has no comments and no "
                     "comma after the last item");
     }
     struct ud_node *node = start_node(r, kind, UD_STYLE_PLAIN);
-    if (node) {
-        node->text = ud_str_copy(r->cx->arena, word);
-        node->end = (uint32_t)end;
-        r->at = end;
-    }
+    node->text = ud_str_copy(r->cx->arena, word);
+    r->at += word.size;
+    node->end = (uint32_t)r->at;
     return node;
 }
 
@@ -139,8 +128,8 @@ static struct ud_node *combined(struct ud_arena *arena, struct ud_node *first, s
     if (first->kind != UD_MAP || last->kind != UD_MAP) {
         return last;
     }
-    for (size_t i = 0; i < last->count; i++) {
-        struct ud_entry entry = last->entries[i];
+    UD_EACH_ENTRY (added, last) {
+        struct ud_entry entry = *added;
         const struct ud_entry *old = ud_map_find(first, entry.key->text);
         if (old) {
             entry.value = combined(arena, old->value, entry.value);
@@ -201,9 +190,6 @@ static struct ud_node *read_collection(struct reader *r, enum ud_node_kind kind,
         return NULL;
     }
     struct ud_node *node = start_node(r, kind, UD_STYLE_FLOW);
-    if (!node) {
-        return NULL;
-    }
     r->at++;
     for (bool more = peek(r) != close; more; r->at += more) {
         if (!read_entry(r, node, depth)) {
@@ -233,6 +219,51 @@ static struct ud_node *read_value(struct reader *r, size_t depth)
     }
 }
 
+static size_t string_end(ud_str text, size_t at)
+{
+    for (at++; at < text.size && text.data[at] != '"'; at++) {
+        at += text.data[at] == '\\';
+    }
+    return at;
+}
+
+/* The offset of the first node past the limit, or UD_NOT_FOUND. Counting first refuses a large text
+ * without the memory of a million nodes, and without a finding for each. It stops only where the
+ * reader stops too, so that need not count. */
+static size_t census(ud_str text)
+{
+    size_t nodes = 0;
+    size_t depth = 0;
+    for (size_t at = 0; text.size > UD_MAX_NODES && at < text.size && depth <= UD_MAX_DEPTH; at++) {
+        char c = text.data[at];
+        if (ud_is_space(c) || c == ',' || c == ':') {
+            continue;
+        }
+        if (c == ']' || c == '}') {
+            depth--;
+            continue;
+        }
+        if (++nodes > UD_MAX_NODES) {
+            return at;
+        }
+        if (c == '[' || c == '{') {
+            depth++;
+        } else if (c == '"') {
+            at = string_end(text, at);
+        } else if (ud_is_alnum(c) || c == '-') {
+            at = word_end(text, at) - 1;
+            /* Words with a space or colon between them are one scalar if this turns out as YAML. */
+            char next = ud_str_at(ud_str_trim_start(ud_str_from(text, at + 1)), 0);
+            if (!ud_is_one_of(next, ",]}")) {
+                break;
+            }
+        } else {
+            break;
+        }
+    }
+    return UD_NOT_FOUND;
+}
+
 struct ud_tree *ud_json_read(struct ud_cx *cx, struct ud_source *source,
                              struct ud_read_options options)
 {
@@ -245,7 +276,7 @@ struct ud_tree *ud_json_read(struct ud_cx *cx, struct ud_source *source,
         fail(&r, "a byte that is not UTF-8", "save the file as UTF-8");
         return tree;
     }
-    size_t excess = ud_json_census(r.text);
+    size_t excess = census(r.text);
     if (excess != UD_NOT_FOUND) {
         ud_limit(cx, ud_at(source, excess), "1,000,000 nodes");
         return tree;

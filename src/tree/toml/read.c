@@ -16,17 +16,10 @@ struct collection {
     size_t depth;
 };
 
-struct repeat {
+struct ud_toml_repeat {
     const struct ud_node *key;
     const struct ud_node *first;
     const struct collection *table; /* NULL unless `first` names one */
-};
-
-struct reader {
-    struct ud_toml_cursor c;
-    size_t nodes;
-    /* They are reported last, and not at all of a text that is over the limit. */
-    UD_VEC(struct repeat) repeats;
 };
 
 /* The value of `entry` (NULL too), if it is of one of `kinds`. */
@@ -35,36 +28,36 @@ static struct collection *collection_in(const struct ud_entry *entry, unsigned k
     return entry && (entry->value->kind & kinds) ? (struct collection *)entry->value : NULL;
 }
 
-static bool start_node(struct reader *r, struct ud_node *node)
+static bool start_node(struct ud_toml_reader *r, struct ud_node *node)
 {
     node->text = UD_STR("");
     node->dialect = UD_TOML_SPELLING;
-    node->source = r->c.source;
-    node->start = node->end = (uint32_t)r->c.at;
+    node->source = r->source;
+    node->start = node->end = (uint32_t)r->at;
     if (++r->nodes > UD_MAX_NODES) {
-        ud_limit(r->c.cx, ud_node_place(node), "1,000,000 nodes");
+        ud_limit(r->cx, ud_node_place(node), "1,000,000 nodes");
     }
     return r->nodes <= UD_MAX_NODES;
 }
 
-static struct collection *new_collection(struct reader *r, const struct collection *parent,
+static struct collection *new_collection(struct ud_toml_reader *r, const struct collection *parent,
                                          enum ud_node_kind kind, enum made_by made_by)
 {
-    struct collection *made = UD_NEW(r->c.cx->arena, struct collection);
+    struct collection *made = UD_NEW(r->cx->arena, struct collection);
     bool flow = made_by == BY_VALUE || (parent && parent->node.style == UD_STYLE_FLOW);
     made->node.kind = kind;
     made->node.style = flow ? UD_STYLE_FLOW : UD_STYLE_BLOCK;
     made->made_by = made_by;
     made->depth = parent ? parent->depth + 1 : 1;
     if (made->depth > UD_MAX_DEPTH) {
-        ud_limit(r->c.cx, ud_at(r->c.source, r->c.at), "128 levels of nesting");
+        ud_limit(r->cx, ud_at(r->source, r->at), "128 levels of nesting");
         return NULL;
     }
     return start_node(r, &made->node) ? made : NULL;
 }
 
 /* A collection that has no brackets of its own stands where its key does. */
-static struct collection *add_collection(struct reader *r, struct collection *parent,
+static struct collection *add_collection(struct ud_toml_reader *r, struct collection *parent,
                                          struct ud_node *key, enum ud_node_kind kind,
                                          enum made_by made_by)
 {
@@ -75,23 +68,24 @@ static struct collection *add_collection(struct reader *r, struct collection *pa
     made->node.start = key->start;
     made->node.end = key->end;
     if (parent->node.kind == UD_LIST) {
-        ud_list_add(r->c.cx->arena, &parent->node, &made->node);
+        ud_list_add(r->cx->arena, &parent->node, &made->node);
     } else {
-        ud_map_put(r->c.cx->arena, &parent->node, key, &made->node);
+        ud_map_put(r->cx->arena, &parent->node, key, &made->node);
     }
     return made;
 }
 
 /* `old` is the entry that has `key` already, or NULL. */
-static void note_repeat(struct reader *r, const struct ud_node *key, const struct ud_entry *old)
+static void note_repeat(struct ud_toml_reader *r, const struct ud_node *key,
+                        const struct ud_entry *old)
 {
     if (old) {
-        UD_PUSH(r->c.cx->arena, r->repeats,
-                (struct repeat){key, old->key, collection_in(old, UD_MAP)});
+        UD_PUSH(r->cx->arena, r->repeats,
+                (struct ud_toml_repeat){key, old->key, collection_in(old, UD_MAP)});
     }
 }
 
-static void report_repeat(struct ud_cx *cx, const struct repeat *repeat)
+static void report_repeat(struct ud_cx *cx, const struct ud_toml_repeat *repeat)
 {
     const struct collection *table = repeat->table;
     ud_error(cx, ud_node_place(repeat->key), UD_CODE("duplicate-key"),
@@ -107,70 +101,68 @@ static void report_repeat(struct ud_cx *cx, const struct repeat *repeat)
     }
 }
 
-static bool skip_comment(struct reader *r)
+static bool skip_comment(struct ud_toml_reader *r)
 {
-    struct ud_toml_cursor *c = &r->c;
-    ud_toml_skip_blanks(c);
-    if (ud_toml_peek(c) != '#') {
+    ud_toml_skip_blanks(r);
+    if (ud_toml_peek(r) != '#') {
         return true;
     }
-    while (!ud_toml_is_control(ud_toml_peek(c))) {
-        c->at++;
+    while (!ud_toml_is_control(ud_toml_peek(r))) {
+        r->at++;
     }
-    return c->at == c->text.size || ud_toml_sees(c, "\n") || ud_toml_sees(c, "\r\n") ||
-           ud_toml_fail(c, "a control character in a comment", "remove it");
+    return r->at == r->text.size || ud_toml_sees(r, "\n") || ud_toml_sees(r, "\r\n") ||
+           ud_toml_fail(r, "a control character in a comment", "remove it");
 }
 
-static bool skip_empty_lines(struct reader *r)
+static bool skip_empty_lines(struct ud_toml_reader *r)
 {
     do {
         if (!skip_comment(r)) {
             return false;
         }
-    } while (ud_toml_skip_line_end(&r->c));
+    } while (ud_toml_skip_line_end(r));
     return true;
 }
 
-static bool fail_at_key(struct ud_toml_cursor *c, const char *problem, const char *help)
+static bool fail_at_key(struct ud_toml_reader *r, const char *problem, const char *help)
 {
-    if (ud_toml_sees(c, UD_PLACEHOLDER_OPEN)) {
-        return ud_toml_fail(c, "a placeholder stands where a key belongs",
+    if (ud_toml_sees(r, UD_PLACEHOLDER_OPEN)) {
+        return ud_toml_fail(r, "a placeholder stands where a key belongs",
                             "write the key out, and put the placeholder in a quoted value; "
                             "\"<ud:NAME|json>\" gives a whole table");
     }
-    if (ud_toml_peek(c) == '/' || (unsigned char)ud_toml_peek(c) >= 0x80) {
-        return ud_toml_fail(c, "a key without quotes holds more than letters, digits, - and _",
+    if (ud_toml_peek(r) == '/' || (unsigned char)ud_toml_peek(r) >= 0x80) {
+        return ud_toml_fail(r, "a key without quotes holds more than letters, digits, - and _",
                             "put the whole key in quotes, as in \"example.com/name\"");
     }
-    return ud_toml_fail(c, problem, help);
+    return ud_toml_fail(r, problem, help);
 }
 
 /* One key of a dotted row, and the blanks around it. */
-static struct ud_node *read_key(struct reader *r)
+static struct ud_node *read_key(struct ud_toml_reader *r)
 {
-    struct ud_toml_cursor *c = &r->c;
-    struct ud_node *key = ud_string_new(c->cx->arena, UD_STR(""));
-    ud_toml_skip_blanks(c);
+    struct ud_node *key = ud_string_new(r->cx->arena, UD_STR(""));
+    ud_toml_skip_blanks(r);
     bool valid = start_node(r, key);
-    if (ud_toml_sees_three_quotes(c)) {
-        valid = ud_toml_fail(c, "a key is between three quotes", "use one quote at each end");
-    } else if (ud_is_one_of(ud_toml_peek(c), "\"'")) {
-        valid = valid && ud_toml_read_scalar(c, key);
+    if (ud_toml_sees_three_quotes(r)) {
+        valid = ud_toml_fail(r, "a key is between three quotes", "use one quote at each end");
+    } else if (ud_is_one_of(ud_toml_peek(r), "\"'")) {
+        valid = valid && ud_toml_read_scalar(r, key);
     } else {
-        c->at = ud_skip_alnum(c->text, c->at, UD_TOML_KEY_MARKS);
-        key->text = ud_str_copy(c->cx->arena, ud_str_slice(c->text, key->start, c->at));
+        r->at = ud_skip_alnum(r->text, r->at, UD_TOML_KEY_MARKS);
+        key->text = ud_str_copy(r->cx->arena, ud_str_slice(r->text, key->start, r->at));
         valid = valid && (key->text.size > 0 ||
-                          fail_at_key(c, "a key was expected",
+                          fail_at_key(r, "a key was expected",
                                       "write key = value or [table]; a comment starts with #"));
     }
-    key->end = (uint32_t)c->at;
-    ud_toml_skip_blanks(c);
+    key->end = (uint32_t)r->at;
+    ud_toml_skip_blanks(r);
     return valid ? key : NULL;
 }
 
 /* The table that `key` names on the way to a longer key. A header passes through more than a
  * dotted key does. After a repeat it goes on, so that the next mistake shows in the same run. */
-static struct collection *pass_through(struct reader *r, struct collection *table,
+static struct collection *pass_through(struct ud_toml_reader *r, struct collection *table,
                                        struct ud_node *key, enum made_by made_by)
 {
     const struct ud_entry *old = ud_map_find(&table->node, key->text);
@@ -194,128 +186,124 @@ static struct collection *pass_through(struct reader *r, struct collection *tabl
 }
 
 /* Gives the last key of a dotted row, and moves `*table` to the table that holds it. */
-static struct ud_node *read_path(struct reader *r, struct collection **table, enum made_by made_by)
+static struct ud_node *read_path(struct ud_toml_reader *r, struct collection **table,
+                                 enum made_by made_by)
 {
     struct ud_node *key = read_key(r);
-    while (key && ud_toml_peek(&r->c) == '.') {
+    while (key && ud_toml_peek(r) == '.') {
         *table = pass_through(r, *table, key, made_by);
         if (!*table) {
             return NULL;
         }
-        r->c.at++;
+        r->at++;
         key = read_key(r);
     }
     return key;
 }
 
-static struct ud_node *read_value(struct reader *r, const struct collection *parent);
+static struct ud_node *read_value(struct ud_toml_reader *r, const struct collection *parent);
 
-static bool read_pair(struct reader *r, struct collection *table)
+static bool read_pair(struct ud_toml_reader *r, struct collection *table)
 {
-    struct ud_toml_cursor *c = &r->c;
-    struct ud_entry entry = {.start = (uint32_t)c->at};
+    struct ud_entry entry = {.start = (uint32_t)r->at};
     entry.key = read_path(r, &table, BY_DOTTED_KEY);
     if (!entry.key) {
         return false;
     }
-    if (ud_toml_peek(c) != '=') {
-        return fail_at_key(c, "\"=\" was expected after the key",
+    if (ud_toml_peek(r) != '=') {
+        return fail_at_key(r, "\"=\" was expected after the key",
                            "write key = value; a key with spaces or a colon goes in quotes");
     }
-    c->at++;
-    ud_toml_skip_blanks(c);
+    r->at++;
+    ud_toml_skip_blanks(r);
     entry.value = read_value(r, table);
     if (!entry.value) {
         return false;
     }
     entry.end = entry.value->end;
     note_repeat(r, entry.key, ud_map_find(&table->node, entry.key->text));
-    ud_map_put_entry(c->cx->arena, &table->node, entry);
+    ud_map_put_entry(r->cx->arena, &table->node, entry);
     return true;
 }
 
-static bool read_items(struct reader *r, struct collection *list)
+static bool read_items(struct ud_toml_reader *r, struct collection *list)
 {
-    struct ud_toml_cursor *c = &r->c;
     for (bool more = true; skip_empty_lines(r);) {
-        if (ud_toml_peek(c) == ']') {
+        if (ud_toml_peek(r) == ']') {
             return true;
         }
-        if (c->at == c->text.size) {
-            c->at = list->node.start;
-            return ud_toml_fail(c, "this array is never closed", "end it with ]");
+        if (r->at == r->text.size) {
+            r->at = list->node.start;
+            return ud_toml_fail(r, "this array is never closed", "end it with ]");
         }
         if (!more) {
-            return ud_toml_fail(c, "a comma or ] was expected",
+            return ud_toml_fail(r, "a comma or ] was expected",
                                 "put a comma between items, and end the array with ]");
         }
         struct ud_node *item = read_value(r, list);
         if (!item || !skip_empty_lines(r)) {
             return false;
         }
-        ud_list_add(c->cx->arena, &list->node, item);
-        more = ud_toml_peek(c) == ',';
-        c->at += more;
+        ud_list_add(r->cx->arena, &list->node, item);
+        more = ud_toml_peek(r) == ',';
+        r->at += more;
     }
     return false;
 }
 
-static bool skip_in_braces(struct reader *r)
+static bool skip_in_braces(struct ud_toml_reader *r)
 {
-    struct ud_toml_cursor *c = &r->c;
-    if (c->options.lenient) {
+    if (r->options.lenient) {
         return skip_empty_lines(r);
     }
-    ud_toml_skip_blanks(c);
-    return !ud_is_one_of(ud_toml_peek(c), "\r\n#") ||
-           ud_toml_fail(c, "a table in braces does not end on its line",
+    ud_toml_skip_blanks(r);
+    return !ud_is_one_of(ud_toml_peek(r), "\r\n#") ||
+           ud_toml_fail(r, "a table in braces does not end on its line",
                         "close it with } on this line, or write it under a [header]");
 }
 
-static bool read_inline_pairs(struct reader *r, struct collection *table)
+static bool read_inline_pairs(struct ud_toml_reader *r, struct collection *table)
 {
-    struct ud_toml_cursor *c = &r->c;
     for (bool more = true; skip_in_braces(r);) {
-        if (ud_toml_peek(c) == '}') {
-            return !more || table->node.count == 0 || c->options.lenient ||
-                   ud_toml_fail(c, "a comma stands before the closing brace", "remove that comma");
+        if (ud_toml_peek(r) == '}') {
+            return !more || table->node.count == 0 || r->options.lenient ||
+                   ud_toml_fail(r, "a comma stands before the closing brace", "remove that comma");
         }
         if (!more) {
-            return ud_toml_fail(c, "a comma or } was expected",
+            return ud_toml_fail(r, "a comma or } was expected",
                                 "put a comma between entries, and end the table with }");
         }
         if (!read_pair(r, table) || !skip_in_braces(r)) {
             return false;
         }
-        more = ud_toml_peek(c) == ',';
-        c->at += more;
+        more = ud_toml_peek(r) == ',';
+        r->at += more;
     }
     return false;
 }
 
-static struct ud_node *read_value(struct reader *r, const struct collection *parent)
+static struct ud_node *read_value(struct ud_toml_reader *r, const struct collection *parent)
 {
-    struct ud_toml_cursor *c = &r->c;
-    char first = ud_toml_peek(c);
+    char first = ud_toml_peek(r);
     if (first != '[' && first != '{') {
-        struct ud_node *node = UD_NEW(c->cx->arena, struct ud_node);
-        if (!start_node(r, node) || !ud_toml_read_scalar(c, node)) {
+        struct ud_node *node = UD_NEW(r->cx->arena, struct ud_node);
+        if (!start_node(r, node) || !ud_toml_read_scalar(r, node)) {
             return NULL;
         }
-        node->end = (uint32_t)c->at;
+        node->end = (uint32_t)r->at;
         return node;
     }
     bool list = first == '[';
     struct collection *made = new_collection(r, parent, list ? UD_LIST : UD_MAP, BY_VALUE);
-    c->at++;
+    r->at++;
     if (!made || !(list ? read_items(r, made) : read_inline_pairs(r, made))) {
         return NULL;
     }
-    made->node.end = (uint32_t)++c->at;
+    made->node.end = (uint32_t)++r->at;
     return &made->node;
 }
 
-static struct collection *open_table(struct reader *r, struct collection *parent,
+static struct collection *open_table(struct ud_toml_reader *r, struct collection *parent,
                                      struct ud_node *key)
 {
     struct ud_entry *old = ud_map_find(&parent->node, key->text);
@@ -329,7 +317,7 @@ static struct collection *open_table(struct reader *r, struct collection *parent
     return table ? table : add_collection(r, parent, key, UD_MAP, BY_HEADER);
 }
 
-static struct collection *open_item(struct reader *r, struct collection *parent,
+static struct collection *open_item(struct ud_toml_reader *r, struct collection *parent,
                                     struct ud_node *key)
 {
     const struct ud_entry *old = ud_map_find(&parent->node, key->text);
@@ -341,43 +329,41 @@ static struct collection *open_item(struct reader *r, struct collection *parent,
     return list ? add_collection(r, list, key, UD_MAP, BY_HEADER) : NULL;
 }
 
-static struct collection *read_header(struct reader *r, struct collection *table)
+static struct collection *read_header(struct ud_toml_reader *r, struct collection *table)
 {
-    struct ud_toml_cursor *c = &r->c;
-    bool item = ud_toml_sees(c, "[[");
+    bool item = ud_toml_sees(r, "[[");
     const char *close = item ? "]]" : "]";
-    c->at += strlen(close);
+    r->at += strlen(close);
     struct ud_node *key = read_path(r, &table, BY_HEADER_BELOW);
     if (!key) {
         return NULL;
     }
-    if (!ud_toml_sees(c, close)) {
-        fail_at_key(c, "the header is not closed",
-                    ud_format(c->cx->arena,
+    if (!ud_toml_sees(r, close)) {
+        fail_at_key(r, "the header is not closed",
+                    ud_format(r->cx->arena,
                               "end it with %s; a key with spaces or a colon goes in quotes",
                               close));
         return NULL;
     }
-    c->at += strlen(close);
+    r->at += strlen(close);
     return item ? open_item(r, table, key) : open_table(r, table, key);
 }
 
-static bool end_line(struct reader *r)
+static bool end_line(struct ud_toml_reader *r)
 {
-    struct ud_toml_cursor *c = &r->c;
     return skip_comment(r) &&
-           (c->at == c->text.size || ud_toml_skip_line_end(c) ||
-            ud_toml_fail(c, "the line goes on where it should end",
+           (r->at == r->text.size || ud_toml_skip_line_end(r) ||
+            ud_toml_fail(r, "the line goes on where it should end",
                          "start a new line here, or put all of the text in one pair of quotes"));
 }
 
-static bool read_lines(struct reader *r, struct collection *root)
+static bool read_lines(struct ud_toml_reader *r, struct collection *root)
 {
     for (struct collection *table = root; skip_empty_lines(r);) {
-        if (r->c.at == r->c.text.size) {
+        if (r->at == r->text.size) {
             return true;
         }
-        bool header = ud_toml_peek(&r->c) == '[';
+        bool header = ud_toml_peek(r) == '[';
         if (header) {
             table = read_header(r, root);
         }
@@ -392,7 +378,8 @@ struct ud_tree *ud_toml_read(struct ud_cx *cx, struct ud_source *source,
                              struct ud_toml_options options)
 {
     struct ud_tree *tree = UD_NEW(cx->arena, struct ud_tree);
-    struct reader r = {.c = {.cx = cx, .source = source, .options = options, .text = source->text}};
+    struct ud_toml_reader r = {
+        .cx = cx, .source = source, .options = options, .text = source->text};
     tree->syntax = UD_TOML;
     /* containerd's TOML is read for its rules and again for the merge; one refusal is enough. */
     if (cx->findings->over_limit && source->text.size > UD_MAX_NODES) {
@@ -400,12 +387,12 @@ struct ud_tree *ud_toml_read(struct ud_cx *cx, struct ud_source *source,
     }
     size_t invalid = ud_utf8_find_invalid(source->text);
     if (invalid != UD_NOT_FOUND) {
-        r.c.at = invalid;
-        ud_toml_fail(&r.c, "a byte that is not UTF-8", "save the file as UTF-8");
+        r.at = invalid;
+        ud_toml_fail(&r, "a byte that is not UTF-8", "save the file as UTF-8");
         return tree;
     }
     struct collection *root = new_collection(&r, NULL, UD_MAP, BY_HEADER);
-    r.c.at = ud_bom_size(source->text);
+    r.at = ud_bom_size(source->text);
     tree->ok = root && read_lines(&r, root);
     for (size_t i = 0; r.nodes <= UD_MAX_NODES && i < r.repeats.count; i++) {
         report_repeat(cx, &r.repeats.items[i]);

@@ -5,144 +5,144 @@
 #include "tree/read.h"
 #include "tree/scalar.h"
 
-bool ud_toml_fail(struct ud_toml_cursor *c, const char *problem, const char *help)
+bool ud_toml_fail(struct ud_toml_reader *r, const char *problem, const char *help)
 {
-    ud_report_syntax(c->cx, ud_at(c->source, c->at), "TOML", problem, help);
+    ud_report_syntax(r->cx, ud_at(r->source, r->at), "TOML", problem, help);
     return false;
 }
 
-void ud_toml_skip_blanks(struct ud_toml_cursor *c)
+void ud_toml_skip_blanks(struct ud_toml_reader *r)
 {
-    while (ud_toml_peek(c) == ' ' || ud_toml_peek(c) == '\t') {
-        c->at++;
+    while (ud_toml_peek(r) == ' ' || ud_toml_peek(r) == '\t') {
+        r->at++;
     }
 }
 
-bool ud_toml_skip_line_end(struct ud_toml_cursor *c)
+bool ud_toml_skip_line_end(struct ud_toml_reader *r)
 {
-    size_t cr = ud_toml_peek(c) == '\r';
-    bool found = ud_str_at(c->text, c->at + cr) == '\n';
+    size_t cr = ud_toml_peek(r) == '\r';
+    bool found = ud_str_at(r->text, r->at + cr) == '\n';
     if (found) {
-        c->at += cr + 1;
+        r->at += cr + 1;
     }
     return found;
 }
 
-static bool read_code_point(struct ud_toml_cursor *c, struct ud_buf *out, size_t digits)
+static bool read_code_point(struct ud_toml_reader *r, struct ud_buf *out, size_t digits)
 {
     uint32_t code;
-    if (!ud_read_hex(&code, c->text, c->at + 2, digits)) {
-        return ud_toml_fail(c, "an escape with too few hex digits",
+    if (!ud_read_hex(&code, r->text, r->at + 2, digits)) {
+        return ud_toml_fail(r, "an escape with too few hex digits",
                             "write \\uXXXX or \\UXXXXXXXX, and a backslash as \\\\");
     }
     if (!ud_is_character(code)) {
-        return ud_toml_fail(c, "an escape that names no character",
+        return ud_toml_fail(r, "an escape that names no character",
                             "write a character beyond U+FFFF as one \\UXXXXXXXX");
     }
     ud_utf8_encode(out, code);
-    c->at += 2 + digits;
+    r->at += 2 + digits;
     return true;
 }
 
 /* A backslash that ends a line drops all the white space after it. */
-static bool skip_joined_lines(struct ud_toml_cursor *c)
+static bool skip_joined_lines(struct ud_toml_reader *r)
 {
-    size_t backslash = c->at++;
+    size_t backslash = r->at++;
     bool joined = false;
-    for (ud_toml_skip_blanks(c); ud_toml_skip_line_end(c); ud_toml_skip_blanks(c)) {
+    for (ud_toml_skip_blanks(r); ud_toml_skip_line_end(r); ud_toml_skip_blanks(r)) {
         joined = true;
     }
     if (!joined) {
-        c->at = backslash;
+        r->at = backslash;
     }
     return joined;
 }
 
-static bool read_escape(struct ud_toml_cursor *c, struct ud_buf *out, bool multiline)
+static bool read_escape(struct ud_toml_reader *r, struct ud_buf *out, bool multiline)
 {
     static const char letters[] = "\"\\bfnrte";
-    char letter = ud_str_at(c->text, c->at + 1);
+    char letter = ud_str_at(r->text, r->at + 1);
     if (letter == 'u' || letter == 'U') {
-        return read_code_point(c, out, letter == 'u' ? 4 : 8);
+        return read_code_point(r, out, letter == 'u' ? 4 : 8);
     }
-    if (letter == 'x' && c->options.lenient) {
-        return read_code_point(c, out, 2);
+    if (letter == 'x' && r->options.lenient) {
+        return read_code_point(r, out, 2);
     }
-    if (ud_is_one_of(letter, letters) && (letter != 'e' || c->options.lenient)) {
+    if (ud_is_one_of(letter, letters) && (letter != 'e' || r->options.lenient)) {
         ud_buf_putc(out, "\"\\\b\f\n\r\t\033"[strchr(letters, letter) - letters]);
-        c->at += 2;
+        r->at += 2;
         return true;
     }
-    return (multiline && skip_joined_lines(c)) ||
-           ud_toml_fail(c, "an unknown escape",
+    return (multiline && skip_joined_lines(r)) ||
+           ud_toml_fail(r, "an unknown escape",
                         "write a backslash as \\\\, or put the text in single quotes");
 }
 
-static ud_str take_ordinary(struct ud_toml_cursor *c, char quote)
+static ud_str take_ordinary(struct ud_toml_reader *r, char quote)
 {
-    size_t start = c->at;
-    for (char next = ud_toml_peek(c);
+    size_t start = r->at;
+    for (char next = ud_toml_peek(r);
          next != quote && !ud_toml_is_control(next) && (next != '\\' || quote == '\'');
-         next = ud_toml_peek(c)) {
-        c->at++;
+         next = ud_toml_peek(r)) {
+        r->at++;
     }
-    return ud_str_slice(c->text, start, c->at);
+    return ud_str_slice(r->text, start, r->at);
 }
 
 /* Whether the quotes at the cursor close a multi-line string. Two more may be part of its text. */
-static bool take_quotes(struct ud_toml_cursor *c, struct ud_buf *out, char quote)
+static bool take_quotes(struct ud_toml_reader *r, struct ud_buf *out, char quote)
 {
     size_t count = 0;
-    for (; count < 5 && ud_toml_peek(c) == quote; c->at++) {
+    for (; count < 5 && ud_toml_peek(r) == quote; r->at++) {
         count++;
     }
     ud_buf_repeat(out, quote, count < 3 ? count : count - 3);
     return count >= 3;
 }
 
-static bool fail_in_string(struct ud_toml_cursor *c, size_t start, bool multiline)
+static bool fail_in_string(struct ud_toml_reader *r, size_t start, bool multiline)
 {
-    if (c->at < c->text.size && !ud_toml_skip_line_end(c)) {
-        return ud_toml_fail(c, "a control character in a string",
+    if (r->at < r->text.size && !ud_toml_skip_line_end(r)) {
+        return ud_toml_fail(r, "a control character in a string",
                             "write it as \\uXXXX, in double quotes");
     }
-    c->at = start;
-    return ud_toml_fail(c, "this string is never closed",
+    r->at = start;
+    return ud_toml_fail(r, "this string is never closed",
                         multiline ? "end it with the three quotes that it starts with"
                                   : "close it on this line; text of several lines goes between "
                                     "three quotes");
 }
 
-static bool read_string(struct ud_toml_cursor *c, struct ud_node *node)
+static bool read_string(struct ud_toml_reader *r, struct ud_node *node)
 {
-    size_t start = c->at;
-    char quote = ud_toml_peek(c);
-    bool multiline = ud_toml_sees_three_quotes(c);
+    size_t start = r->at;
+    char quote = ud_toml_peek(r);
+    bool multiline = ud_toml_sees_three_quotes(r);
     node->kind = UD_STRING;
     node->style = quote == '"' ? UD_STYLE_DOUBLE : UD_STYLE_SINGLE;
-    c->at++;
+    r->at++;
     if (multiline) {
-        c->at += 2;
-        ud_toml_skip_line_end(c);
+        r->at += 2;
+        ud_toml_skip_line_end(r);
     }
-    struct ud_buf out = {.arena = c->cx->arena};
+    struct ud_buf out = {.arena = r->cx->arena};
     for (bool closed = false; !closed;) {
-        ud_buf_add(&out, take_ordinary(c, quote));
-        if (ud_toml_peek(c) == quote) {
-            closed = !multiline || take_quotes(c, &out, quote);
-            c->at += !multiline;
-        } else if (ud_toml_peek(c) == '\\') {
-            if (!read_escape(c, &out, multiline)) {
+        ud_buf_add(&out, take_ordinary(r, quote));
+        if (ud_toml_peek(r) == quote) {
+            closed = !multiline || take_quotes(r, &out, quote);
+            r->at += !multiline;
+        } else if (ud_toml_peek(r) == '\\') {
+            if (!read_escape(r, &out, multiline)) {
                 return false;
             }
-        } else if (multiline && ud_toml_skip_line_end(c)) {
+        } else if (multiline && ud_toml_skip_line_end(r)) {
             ud_buf_putc(&out, '\n');
         } else {
-            return fail_in_string(c, start, multiline);
+            return fail_in_string(r, start, multiline);
         }
     }
     node->text = ud_buf_str(&out);
-    if (c->options.placeholders) {
+    if (r->options.placeholders) {
         node->pending = (uint8_t)ud_pending_of(node->text);
     }
     return true;
@@ -233,10 +233,10 @@ static bool is_date_or_time(ud_str word)
            (ud_str_take_one(&word, "+-") && take_hour_and_minute(&word) && word.size == 0);
 }
 
-static ud_str bare_word(const struct ud_toml_cursor *c)
+static ud_str bare_word(const struct ud_toml_reader *r)
 {
     static const char marks[] = "_-+.:/%";
-    ud_str rest = ud_str_from(c->text, c->at);
+    ud_str rest = ud_str_from(r->text, r->at);
     size_t end = ud_skip_alnum(rest, 0, marks);
     /* A space may stand between a date and its time. */
     if (end == 10 && rest.data[4] == '-' && ud_str_at(rest, 10) == ' ' &&
@@ -246,44 +246,44 @@ static ud_str bare_word(const struct ud_toml_cursor *c)
     return ud_str_slice(rest, 0, end);
 }
 
-static bool fail_bare(struct ud_toml_cursor *c, ud_str word)
+static bool fail_bare(struct ud_toml_reader *r, ud_str word)
 {
-    if (ud_toml_sees(c, UD_PLACEHOLDER_OPEN)) {
-        return ud_toml_fail(c, "a placeholder stands outside a string",
+    if (ud_toml_sees(r, UD_PLACEHOLDER_OPEN)) {
+        return ud_toml_fail(r, "a placeholder stands outside a string",
                             "put it in quotes; for a number or a boolean add |int or |bool, as in "
                             "\"<ud:NAME|int>\"");
     }
     if (word.size == 0) {
-        return ud_toml_fail(c, "a value was expected",
+        return ud_toml_fail(r, "a value was expected",
                             "write text in quotes, a number, true, false, [...] or {...}, "
                             "starting on the line of its key");
     }
-    return ud_toml_fail(c, "a value without quotes that is no number, boolean or date",
+    return ud_toml_fail(r, "a value without quotes that is no number, boolean or date",
                         "put text in quotes; true and false are in lower case, and a number has "
                         "no leading zero");
 }
 
-bool ud_toml_read_scalar(struct ud_toml_cursor *c, struct ud_node *node)
+bool ud_toml_read_scalar(struct ud_toml_reader *r, struct ud_node *node)
 {
-    if (ud_is_one_of(ud_toml_peek(c), "\"'")) {
-        return read_string(c, node);
+    if (ud_is_one_of(ud_toml_peek(r), "\"'")) {
+        return read_string(r, node);
     }
-    ud_str word = bare_word(c);
+    ud_str word = bare_word(r);
     unsigned kind = number_kind(word);
     if (ud_str_in(word, "true|false")) {
         kind = UD_BOOL;
     } else if (!kind && is_date_or_time(word)) {
         kind = UD_DATE;
     } else if (!kind) {
-        return fail_bare(c, word);
+        return fail_bare(r, word);
     }
     node->kind = (enum ud_node_kind)kind;
-    node->text = ud_str_copy(c->cx->arena, word);
+    node->text = ud_str_copy(r->cx->arena, word);
     int64_t number;
     if (kind == UD_INT && !ud_node_int64(&number, node)) {
-        return ud_toml_fail(c, "an integer that does not fit in 64 bits",
+        return ud_toml_fail(r, "an integer that does not fit in 64 bits",
                             "write a smaller one, or put it in quotes");
     }
-    c->at += word.size;
+    r->at += word.size;
     return true;
 }

@@ -7,28 +7,31 @@
 /* What a key without quotes may hold beside letters and digits. */
 #define UD_TOML_KEY_MARKS "_-"
 
-struct ud_toml_cursor {
+struct ud_toml_reader {
     struct ud_cx *cx;
     struct ud_source *source;
     struct ud_toml_options options;
     ud_str text;
     size_t at;
+    size_t nodes;
+    /* They are reported last, and not at all of a text that is over the limit. */
+    UD_VEC(struct ud_toml_repeat) repeats;
 };
 
 /* NUL past the end. */
-static inline char ud_toml_peek(const struct ud_toml_cursor *c)
+static inline char ud_toml_peek(const struct ud_toml_reader *r)
 {
-    return ud_str_at(c->text, c->at);
+    return ud_str_at(r->text, r->at);
 }
 
-static inline bool ud_toml_sees(const struct ud_toml_cursor *c, const char *text)
+static inline bool ud_toml_sees(const struct ud_toml_reader *r, const char *text)
 {
-    return ud_str_starts(ud_str_from(c->text, c->at), text);
+    return ud_str_starts(ud_str_from(r->text, r->at), text);
 }
 
-static inline bool ud_toml_sees_three_quotes(const struct ud_toml_cursor *c)
+static inline bool ud_toml_sees_three_quotes(const struct ud_toml_reader *r)
 {
-    return ud_toml_sees(c, "\"\"\"") || ud_toml_sees(c, "'''");
+    return ud_toml_sees(r, "\"\"\"") || ud_toml_sees(r, "'''");
 }
 
 static inline bool ud_toml_is_control(char c)
@@ -37,12 +40,12 @@ static inline bool ud_toml_is_control(char c)
 }
 
 /* Reports a syntax error at the cursor, and returns false. */
-bool ud_toml_fail(struct ud_toml_cursor *c, const char *problem, const char *help);
-void ud_toml_skip_blanks(struct ud_toml_cursor *c);
+bool ud_toml_fail(struct ud_toml_reader *r, const char *problem, const char *help);
+void ud_toml_skip_blanks(struct ud_toml_reader *r);
 /* Whether an LF or CRLF was there to skip. */
-bool ud_toml_skip_line_end(struct ud_toml_cursor *c);
+bool ud_toml_skip_line_end(struct ud_toml_reader *r);
 
 /* Sets the kind, style and text of `node`, or is false after a finding. */
-bool ud_toml_read_scalar(struct ud_toml_cursor *c, struct ud_node *node);
+bool ud_toml_read_scalar(struct ud_toml_reader *r, struct ud_node *node);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "tree/census.h"
 #include "tree/placeholder.h"
 #include "tree/scalar.h"
 #include "tree/yaml/parts.h"
@@ -113,23 +112,21 @@ static size_t skip_blanks(ud_str text, size_t at, size_t end)
 static size_t skip_properties(ud_str text, size_t at, size_t end)
 {
     while (at < end && (text.data[at] == '&' || text.data[at] == '!')) {
-        while (at < end && !ud_is_space(text.data[at])) {
-            at++;
-        }
-        at = skip_blanks(text, at, end);
+        at = skip_blanks(text, ud_skip_until(ud_str_slice(text, 0, end), at, UD_SPACES), end);
     }
     return at;
 }
 
-static struct ud_node *new_node(struct reader *r, enum ud_node_kind kind, struct use *use,
-                                const yaml_char_t *tag)
+/* The events of scalars, lists and maps all begin with the anchor and the tag, so C lets either be
+ * read through any of them. */
+static struct ud_node *new_node(struct reader *r, enum ud_node_kind kind, struct use *use)
 {
     struct ud_node *node = ud_node_new(r->cx->arena, kind, UD_STR(""));
     node->source = r->source;
     node->dialect = (uint8_t)r->options.dialect;
     node->start = (uint32_t)skip_properties(r->source->text, use->start, use->end);
     node->end = (uint32_t)use->end;
-    node->tag = ud_cstr_copy(r->cx->arena, (const char *)tag);
+    node->tag = ud_cstr_copy(r->cx->arena, (const char *)r->event.data.scalar.tag);
     use->node = node;
     return node;
 }
@@ -153,15 +150,12 @@ static bool resolves(const struct ud_node *scalar)
 
 static void read_scalar(struct reader *r, struct use *use)
 {
-    ud_str text = r->source->text;
-    struct ud_node *node = new_node(r, UD_STRING, use, r->event.data.scalar.tag);
+    struct ud_node *node = new_node(r, UD_STRING, use);
     node->text = ud_str_copy(r->cx->arena, (ud_str){(const char *)r->event.data.scalar.value,
                                                     r->event.data.scalar.length});
     node->style = scalar_styles[r->event.data.scalar.style];
     if (node->style == UD_STYLE_LITERAL || node->style == UD_STYLE_FOLDED) {
-        while (use->end > node->start && ud_is_one_of(text.data[use->end - 1], " \r\n")) {
-            use->end--;
-        }
+        use->end = ud_max(ud_skip_back(r->source->text, use->end, " \r\n"), node->start);
         node->end = (uint32_t)use->end;
     }
     if (resolves(node)) {
@@ -223,15 +217,9 @@ static bool read_entry(struct reader *r, struct use *parent, size_t depth)
 static bool read_collection(struct reader *r, struct use *use, size_t depth)
 {
     bool map = r->event.type == YAML_MAPPING_START_EVENT;
-    struct ud_node *node;
-    bool flow;
-    if (map) {
-        node = new_node(r, UD_MAP, use, r->event.data.mapping_start.tag);
-        flow = r->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
-    } else {
-        node = new_node(r, UD_LIST, use, r->event.data.sequence_start.tag);
-        flow = r->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
-    }
+    struct ud_node *node = new_node(r, map ? UD_MAP : UD_LIST, use);
+    bool flow = map ? r->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                    : r->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     if (flow) {
         node->style = UD_STYLE_FLOW;
     }
@@ -254,15 +242,18 @@ static bool read_collection(struct reader *r, struct use *use, size_t depth)
     return !map || ud_yaml_settle_map(r->cx, node);
 }
 
-static const yaml_char_t *anchor_of(const yaml_event_t *event)
+static bool open_anchor(struct reader *r, const char *anchor, const struct use *use)
 {
-    if (event->type == YAML_SCALAR_EVENT) {
-        return event->data.scalar.anchor;
+    ud_str name = ud_str_copy(r->cx->arena, ud_str_of(anchor));
+    size_t earlier = ud_table_put(r->cx->arena, &r->anchor_names, name, r->anchors.count);
+    UD_PUSH(r->cx->arena, r->anchors, *use);
+    if (earlier != UD_NOT_FOUND && r->options.dialect == UD_PYTHON) {
+        ud_error(r->cx, ud_at(r->source, use->start), UD_CODE("syntax"),
+                 "the node's reader refuses an anchor that is defined twice");
+        ud_help(r->cx, "give this anchor another name");
+        return false;
     }
-    if (event->type == YAML_MAPPING_START_EVENT) {
-        return event->data.mapping_start.anchor;
-    }
-    return event->data.sequence_start.anchor;
+    return true;
 }
 
 static bool read_node(struct reader *r, struct use *use, size_t depth)
@@ -275,21 +266,9 @@ static bool read_node(struct reader *r, struct use *use, size_t depth)
     if (r->event.type == YAML_ALIAS_EVENT) {
         return read_alias(r, use) && count(r, use, depth);
     }
-    const char *anchor = (const char *)anchor_of(&r->event);
+    const char *anchor = (const char *)r->event.data.scalar.anchor;
     size_t slot = r->anchors.count;
-    if (anchor && r->options.dialect == UD_PYTHON &&
-        ud_table_has(&r->anchor_names, ud_str_of(anchor))) {
-        ud_error(r->cx, ud_at(r->source, use->start), UD_CODE("syntax"),
-                 "the node's reader refuses an anchor that is defined twice");
-        ud_help(r->cx, "give this anchor another name");
-        return false;
-    }
-    if (anchor) {
-        ud_table_put(r->cx->arena, &r->anchor_names, ud_str_copy(r->cx->arena, ud_str_of(anchor)),
-                     slot);
-        UD_PUSH(r->cx->arena, r->anchors, *use);
-    }
-    if (!count(r, use, depth)) {
+    if ((anchor && !open_anchor(r, anchor, use)) || !count(r, use, depth)) {
         return false;
     }
     if (scalar) {

@@ -1,53 +1,10 @@
-#include "tree/census.h"
+/* Counts the nodes of a large text before a tree is built, so that one over the limit is refused
+ * without the memory of a million nodes, and without a finding for each. */
+#include "tree/yaml/parts.h"
 
 #include "base/limits.h"
 
 #include <yaml.h>
-
-static size_t string_end(ud_str text, size_t at)
-{
-    for (at++; at < text.size && text.data[at] != '"'; at++) {
-        at += text.data[at] == '\\';
-    }
-    return at;
-}
-
-size_t ud_json_census(ud_str text)
-{
-    size_t nodes = 0;
-    size_t depth = 0;
-    for (size_t at = 0; text.size > UD_MAX_NODES && at < text.size && depth <= UD_MAX_DEPTH; at++) {
-        char c = text.data[at];
-        if (ud_is_space(c) || c == ',' || c == ':') {
-            continue;
-        }
-        if (c == ']' || c == '}') {
-            depth--;
-            continue;
-        }
-        if (++nodes > UD_MAX_NODES) {
-            return at;
-        }
-        if (c == '[' || c == '{') {
-            depth++;
-        } else if (c == '"') {
-            at = string_end(text, at);
-        } else if (ud_is_alnum(c) || c == '-') {
-            while (ud_is_alnum(ud_str_at(text, at + 1)) ||
-                   ud_is_one_of(ud_str_at(text, at + 1), "+-.")) {
-                at++;
-            }
-            /* Words with a space or colon between them are one scalar if this turns out as YAML. */
-            char next = ud_str_at(ud_str_trim_start(ud_str_from(text, at + 1)), 0);
-            if (!ud_is_one_of(next, ",]}")) {
-                break;
-            }
-        } else {
-            break;
-        }
-    }
-    return UD_NOT_FOUND;
-}
 
 /* No indicator brings more than two nodes, so most texts are spared a second parse. */
 static bool may_have_too_many(ud_str text)
