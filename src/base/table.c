@@ -70,11 +70,3 @@ bool ud_table_has(const struct ud_table *table, ud_str key)
 {
     return ud_table_get(table, key) != UD_NOT_FOUND;
 }
-
-void ud_table_clear(struct ud_table *table)
-{
-    if (table->count) {
-        memset(table->slots, 0, table->room * sizeof *table->slots);
-        table->count = 0;
-    }
-}

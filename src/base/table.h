@@ -20,6 +20,5 @@ size_t ud_table_put(struct ud_arena *arena, struct ud_table *table, ud_str key, 
 /* For a set: true if `key` was not there yet. */
 bool ud_table_add(struct ud_arena *arena, struct ud_table *table, ud_str key);
 bool ud_table_has(const struct ud_table *table, ud_str key);
-void ud_table_clear(struct ud_table *table);
 
 #endif

@@ -39,16 +39,6 @@ struct ud_source *ud_file_read_replaceable(struct ud_cx *cx, const char *path,
     return NULL;
 }
 
-/* A trial's own findings do not last. */
-static struct ud_findings *lasting_findings(const struct ud_cx *cx)
-{
-    struct ud_findings *findings = cx->findings;
-    while (findings->outer) {
-        findings = findings->outer;
-    }
-    return findings;
-}
-
 /* An input that could not be read may have only its name to be known by. */
 static struct ud_file_id id_of_name(const char *path)
 {
@@ -62,7 +52,7 @@ static struct ud_file_id id_of_name(const char *path)
 struct ud_source *ud_file_read(struct ud_cx *cx, const char *path, struct ud_place named_at)
 {
     struct ud_source *source = ud_file_read_replaceable(cx, path, named_at);
-    struct ud_findings *findings = lasting_findings(cx);
+    struct ud_findings *findings = ud_lasting_findings(cx);
     struct ud_file_id id;
     if (ud_system_file_id(&id, strcmp(path, "-") == 0 ? NULL : path)) {
         UD_PUSH(ud_arena_root(cx->arena), findings->read, id);
@@ -187,7 +177,7 @@ static int make_directories(struct ud_arena *arena, struct batch *batch, const c
 
 bool ud_file_spares_inputs(struct ud_cx *cx, const char *path)
 {
-    const struct ud_findings *findings = lasting_findings(cx);
+    const struct ud_findings *findings = ud_lasting_findings(cx);
     struct ud_file_id id;
     if (!ud_system_file_id(&id, path)) {
         id = id_of_name(path);

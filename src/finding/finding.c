@@ -15,6 +15,15 @@ struct ud_cx ud_cx_quiet(const struct ud_cx *cx, struct ud_findings *counts)
     return (struct ud_cx){cx->arena, counts};
 }
 
+struct ud_findings *ud_lasting_findings(const struct ud_cx *cx)
+{
+    struct ud_findings *findings = cx->findings;
+    while (findings->outer) {
+        findings = findings->outer;
+    }
+    return findings;
+}
+
 static bool ends_line(ud_str text, size_t at)
 {
     return at == text.size || text.data[at] == '\n';

@@ -84,6 +84,9 @@ static inline struct ud_cx *ud_cx_quiet_in(const struct ud_cx *cx, struct ud_cx 
     return quiet;
 }
 
+/* The findings that outlast every trial. */
+struct ud_findings *ud_lasting_findings(const struct ud_cx *cx);
+
 static inline ud_severity ud_error_if(bool certain)
 {
     return certain ? UD_ERROR : UD_WARNING;

@@ -111,8 +111,7 @@ struct ud_position ud_place_position(struct ud_arena *arena, struct ud_place pla
             points[known], ud_str_slice(source->text, known * STRIDE, (known + 1) * STRIDE));
     }
     struct ud_checkpoint point =
-        advance(source->checkpoints[offset / STRIDE],
-                ud_str_slice(source->text, offset - offset % STRIDE, offset));
+        advance(points[known], ud_str_slice(source->text, known * STRIDE, offset));
     return (struct ud_position){point.line, point.column};
 }
 

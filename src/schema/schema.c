@@ -263,13 +263,12 @@ static void check_entries(const struct ud_visit *visit)
     const struct ud_field *rows = visit->field->fields;
     const struct ud_policy *policy = visit->field->policy ? visit->field->policy : visit->policy;
     bool map = visit->node->kind == UD_MAP;
-    for (size_t i = 0; i < visit->node->count; i++) {
-        const struct ud_entry *entry = &visit->node->entries[i];
+    UD_EACH_ENTRY (entry, visit->node) {
         struct ud_visit inner = {.cx = visit->cx,
                                  .policy = policy,
                                  .parent = visit,
                                  .key = entry->key,
-                                 .index = i,
+                                 .index = entry_index,
                                  .node = entry->value,
                                  .user = visit->user};
         const struct ud_field *row = row_for_entry(rows, entry->key);

@@ -128,9 +128,8 @@ static struct ud_draft_members *members_of(struct ud_arena *arena, struct ud_dra
 {
     if (!draft->members) {
         draft->members = UD_NEW(arena, struct ud_draft_members);
-        for (size_t i = 0; i < draft->node->count; i++) {
-            const struct ud_entry *entry = &draft->node->entries[i];
-            add(arena, draft, i, entry->key, entry->value);
+        UD_EACH_ENTRY (entry, draft->node) {
+            add(arena, draft, entry_index, entry->key, entry->value);
         }
     }
     /* The members outlast an undo, or each patch that fails would pay for them again. */

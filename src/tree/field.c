@@ -6,12 +6,6 @@
 /* A Kubernetes label, with its prefix. */
 enum { LONGEST_KEY = 317 };
 
-struct ud_node *ud_map_value(const struct ud_node *map, ud_str key)
-{
-    const struct ud_entry *entry = ud_map_find(map, key);
-    return entry ? entry->value : NULL;
-}
-
 const char *ud_field_path(struct ud_arena *arena, const char *parent, ud_str key)
 {
     return ud_format(arena, "%s%s%s%s", parent, ud_text_if(parent[0], "."),

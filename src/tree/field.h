@@ -4,8 +4,6 @@
 
 #include "tree/tree.h"
 
-/* ud_map_get() for a key that may hold any bytes. */
-struct ud_node *ud_map_value(const struct ud_node *map, ud_str key);
 /* "parent.key", or "key" under "". A key longer than any real one is cut short. */
 const char *ud_field_path(struct ud_arena *arena, const char *parent, ud_str key);
 /* The value on one line, quoted only where it could be misread. Safe to print. */

@@ -66,8 +66,8 @@ static bool check_operation(struct ud_cx *cx, const struct ud_node *operation)
 
 void ud_json_patch_check(struct ud_cx *cx, const struct ud_node *patch)
 {
-    for (size_t i = 0; i < patch->count; i++) {
-        check_operation(cx, patch->entries[i].value);
+    UD_EACH_VALUE (operation, patch) {
+        check_operation(cx, operation);
     }
 }
 
@@ -281,10 +281,9 @@ const struct ud_node *ud_json_patch_apply(struct ud_json_patcher *patcher, struc
                                           const struct ud_node *patch)
 {
     size_t errors = patcher->cx->findings->errors;
-    for (size_t i = 0; i < patch->count; i++) {
-        if (apply(patcher, root, patch->entries[i].value) == UNKNOWN ||
-            patcher->cx->findings->errors > errors) {
-            return patch->entries[i].value;
+    UD_EACH_VALUE (operation, patch) {
+        if (apply(patcher, root, operation) == UNKNOWN || patcher->cx->findings->errors > errors) {
+            return operation;
         }
     }
     return NULL;

@@ -2,14 +2,6 @@
 
 #include "base/utf8.h"
 
-static size_t errors_kept(const struct ud_findings *findings)
-{
-    while (findings->outer) {
-        findings = findings->outer;
-    }
-    return findings->errors;
-}
-
 struct ud_tree *ud_data_read(struct ud_cx *cx, struct ud_source *source,
                              struct ud_read_options options)
 {
@@ -20,9 +12,9 @@ struct ud_tree *ud_data_read(struct ud_cx *cx, struct ud_source *source,
     }
     struct ud_findings counts;
     struct ud_cx trial = ud_cx_quiet(cx, &counts);
-    size_t before = errors_kept(cx->findings);
+    size_t before = ud_lasting_findings(cx)->errors;
     struct ud_tree *json = ud_json_read(&trial, source, options);
-    if (counts.errors == 0 || errors_kept(cx->findings) > before) {
+    if (counts.errors == 0 || ud_lasting_findings(cx)->errors > before) {
         return json;
     }
     /* YAML would take a JSON file that lacks a comma or has a comment, and misread it. */

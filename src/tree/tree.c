@@ -64,10 +64,14 @@ struct ud_node *ud_node_copy(struct ud_arena *arena, const struct ud_node *node)
     return copy;
 }
 
-static void fill_index(struct ud_arena *arena, struct ud_node *map)
+static void index_if_large(struct ud_arena *arena, struct ud_node *node)
 {
-    for (size_t i = 0; i < map->count; i++) {
-        ud_table_put(arena, map->index, map->entries[i].key->text, i);
+    node->index = NULL;
+    if (node->kind == UD_MAP && node->count >= INDEX_FROM) {
+        node->index = UD_NEW(arena, struct ud_table);
+        UD_EACH_ENTRY (entry, node) {
+            ud_table_put(arena, node->index, entry->key->text, entry_index);
+        }
     }
 }
 
@@ -79,9 +83,8 @@ void ud_node_append(struct ud_arena *arena, struct ud_node *node, struct ud_entr
     node->entries[node->count++] = entry;
     if (node->index && entry.key) {
         ud_table_put(arena, node->index, entry.key->text, node->count - 1);
-    } else if (node->kind == UD_MAP && node->count >= INDEX_FROM) {
-        node->index = UD_NEW(arena, struct ud_table);
-        fill_index(arena, node);
+    } else {
+        index_if_large(arena, node);
     }
 }
 
@@ -116,10 +119,7 @@ void ud_node_remove(struct ud_arena *arena, struct ud_node *node, size_t index)
     node->count--;
     memmove(&node->entries[index], &node->entries[index + 1],
             (node->count - index) * sizeof *node->entries);
-    if (node->index) {
-        ud_table_clear(node->index);
-        fill_index(arena, node);
-    }
+    index_if_large(arena, node);
 }
 
 struct ud_entry *ud_map_find(const struct ud_node *map, ud_str key)
@@ -139,14 +139,15 @@ struct ud_entry *ud_map_find(const struct ud_node *map, ud_str key)
     return NULL;
 }
 
-static struct ud_node *value_of(const struct ud_entry *entry)
+struct ud_node *ud_map_value(const struct ud_node *map, ud_str key)
 {
+    const struct ud_entry *entry = ud_map_find(map, key);
     return entry ? entry->value : NULL;
 }
 
 struct ud_node *ud_map_get(const struct ud_node *map, const char *key)
 {
-    return value_of(ud_map_find(map, ud_str_of(key)));
+    return ud_map_value(map, ud_str_of(key));
 }
 
 struct ud_node *ud_map_path(const struct ud_node *map, const char *path)
@@ -154,15 +155,15 @@ struct ud_node *ud_map_path(const struct ud_node *map, const char *path)
     struct ud_node *found = NULL;
     ud_str rest = ud_str_of(path);
     for (ud_str key; ud_str_split(&key, &rest, '.'); map = found) {
-        found = value_of(ud_map_find(map, key));
+        found = ud_map_value(map, key);
     }
     return found;
 }
 
 bool ud_node_holds_pending(const struct ud_node *node)
 {
-    for (size_t i = 0; i < node->count; i++) {
-        if (ud_node_holds_pending(node->entries[i].value)) {
+    UD_EACH_VALUE (value, node) {
+        if (ud_node_holds_pending(value)) {
             return true;
         }
     }

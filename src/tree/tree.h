@@ -129,6 +129,7 @@ void ud_node_remove(struct ud_arena *arena, struct ud_node *node, size_t index);
 
 /* These take NULL or a node that is no map, and then find nothing. Lookups take constant time. */
 struct ud_entry *ud_map_find(const struct ud_node *map, ud_str key);
+struct ud_node *ud_map_value(const struct ud_node *map, ud_str key);
 struct ud_node *ud_map_get(const struct ud_node *map, const char *key);
 /* Follows "a.b.c". */
 struct ud_node *ud_map_path(const struct ud_node *map, const char *path);

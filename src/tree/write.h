@@ -6,6 +6,8 @@
 
 /* Double-quoted with ASCII escapes, in the spelling of `syntax`. A stray byte becomes U+FFFD. */
 void ud_write_quoted(struct ud_buf *out, ud_str text, enum ud_syntax syntax);
+/* The same without the quotes. */
+void ud_write_escaped(struct ud_buf *out, ud_str text, enum ud_syntax syntax);
 /* Whether every YAML reader gets `text` back from a plain scalar; `flow` is inside brackets. */
 bool ud_yaml_is_plain(ud_str text, bool flow);
 /* Plain where that is safe in a block, else double-quoted. */

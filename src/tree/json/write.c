@@ -21,10 +21,9 @@ static void write_escape(struct ud_buf *out, uint32_t code, enum ud_syntax synta
     }
 }
 
-void ud_write_quoted(struct ud_buf *out, ud_str text, enum ud_syntax syntax)
+void ud_write_escaped(struct ud_buf *out, ud_str text, enum ud_syntax syntax)
 {
     size_t plain = 0;
-    ud_buf_putc(out, '"');
     for (size_t at = 0; at < text.size;) {
         char c = text.data[at];
         if (c >= ' ' && c <= '~' && c != '"' && c != '\\') {
@@ -38,6 +37,12 @@ void ud_write_quoted(struct ud_buf *out, ud_str text, enum ud_syntax syntax)
         plain = at += ud_max(size, 1);
     }
     ud_buf_add(out, ud_str_from(text, plain));
+}
+
+void ud_write_quoted(struct ud_buf *out, ud_str text, enum ud_syntax syntax)
+{
+    ud_buf_putc(out, '"');
+    ud_write_escaped(out, text, syntax);
     ud_buf_putc(out, '"');
 }
 

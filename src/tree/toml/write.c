@@ -19,10 +19,7 @@ static void write_string(struct ud_buf *out, ud_str text)
     ud_buf_putc(out, '"');
     ud_str rest = ud_str_from(text, 0);
     for (ud_str piece; ud_str_split(&piece, &rest, '"');) {
-        size_t start = out->size;
-        ud_write_quoted(out, piece, UD_TOML);
-        out->size -= 2;
-        memmove(out->data + start, out->data + start + 1, out->size - start);
+        ud_write_escaped(out, piece, UD_TOML);
         ud_buf_puts(out, ud_text_if(rest.data != NULL, "\\u0022"));
     }
     ud_buf_putc(out, '"');
@@ -121,8 +118,8 @@ static void write_header(struct writer *w, const char *open, const char *close)
 /* The headers of the tables inside a table are enough to make it. */
 static bool needs_header(const struct writer *w, const struct ud_node *map)
 {
-    for (size_t i = 0; i < map->count; i++) {
-        if (!takes_header(w, &map->entries[i])) {
+    UD_EACH_ENTRY (entry, map) {
+        if (!takes_header(w, entry)) {
             return true;
         }
     }
@@ -152,15 +149,15 @@ static void write_section(struct writer *w, const struct ud_entry *entry)
 
 static void write_table(struct writer *w, const struct ud_node *map)
 {
-    for (size_t i = 0; i < map->count; i++) {
-        if (!takes_header(w, &map->entries[i])) {
-            write_pair(w->out, &map->entries[i]);
+    UD_EACH_ENTRY (entry, map) {
+        if (!takes_header(w, entry)) {
+            write_pair(w->out, entry);
             ud_buf_putc(w->out, '\n');
         }
     }
-    for (size_t i = 0; i < map->count; i++) {
-        if (takes_header(w, &map->entries[i])) {
-            write_section(w, &map->entries[i]);
+    UD_EACH_ENTRY (entry, map) {
+        if (takes_header(w, entry)) {
+            write_section(w, entry);
         }
     }
 }

@@ -10,9 +10,8 @@ static bool is_merge_key(const struct ud_node *key)
 
 static bool is_plain_map(const struct ud_node *map)
 {
-    for (size_t i = 0; i < map->count; i++) {
-        const struct ud_node *key = map->entries[i].key;
-        if (is_merge_key(key) || ud_map_find(map, key->text) != &map->entries[i]) {
+    UD_EACH_ENTRY (entry, map) {
+        if (is_merge_key(entry->key) || ud_map_find(map, entry->key->text) != entry) {
             return false;
         }
     }
@@ -31,8 +30,8 @@ static struct ud_node *maps_to_merge(struct ud_arena *arena, struct ud_node *val
         if (map->kind != UD_MAP) {
             return NULL;
         }
-        for (size_t k = 0; k < map->count; k++) {
-            ud_map_put_entry(arena, all, map->entries[k]);
+        UD_EACH_ENTRY (entry, map) {
+            ud_map_put_entry(arena, all, *entry);
         }
     }
     return all;

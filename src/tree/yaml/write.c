@@ -131,9 +131,8 @@ static void write_node(struct ud_buf *out, const struct ud_node *node, size_t in
     if (node->count == 0 && (indent == 0 || !write_block(out, node, indent))) {
         write_scalar(out, node);
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_entry *entry = &node->entries[i];
-        if (i > 0) {
+    UD_EACH_ENTRY (entry, node) {
+        if (entry_index > 0) {
             break_line(out, indent);
         }
         if (entry->key) {
