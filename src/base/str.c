@@ -32,7 +32,7 @@ bool ud_str_starts_nocase(ud_str text, const char *prefix)
 /* The rules ask this thousands of times, so it passes over `words` once. */
 bool ud_str_in(ud_str text, const char *words)
 {
-    for (const char *word = ud_or(words, ""); word; word = word ? word + 1 : NULL) {
+    for (const char *word = ud_or(words, "");; word++) {
         size_t same = 0;
         while (same < text.size && word[same] == text.data[same] && word[same] != '\0' &&
                word[same] != '|') {
@@ -42,8 +42,10 @@ bool ud_str_in(ud_str text, const char *words)
             return true;
         }
         word = strchr(word + same, '|');
+        if (!word) {
+            return false;
+        }
     }
-    return false;
 }
 
 size_t ud_str_find_char(ud_str text, size_t from, char c)

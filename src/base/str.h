@@ -109,8 +109,8 @@ static inline char ud_str_at(ud_str text, size_t index)
 /* Both bounds are clamped, so UD_NOT_FOUND means "to the end". */
 static inline ud_str ud_str_slice(ud_str text, size_t start, size_t end)
 {
-    end = end < text.size ? end : text.size;
-    start = start < end ? start : end;
+    end = ud_min(end, text.size);
+    start = ud_min(start, end);
     return (ud_str){text.data ? text.data + start : "", end - start};
 }
 

@@ -27,7 +27,5 @@ ud_str ud_json_for_python(struct ud_arena *arena, ud_str json);
 void ud_yaml_write(struct ud_buf *out, const struct ud_node *node);
 /* Whether a | block can hold `text`, leaving aside white space at its two ends. */
 bool ud_yaml_fits_block(ud_str text);
-/* Adds the lines of `text`, putting `indent` spaces before each but the first and empty ones. */
-void ud_write_indented(struct ud_buf *out, ud_str text, size_t indent);
 
 #endif

@@ -125,15 +125,12 @@ static struct ud_node *read_word(struct reader *r)
 /* Go decodes a repeated object into the struct that the first one filled. */
 static struct ud_node *combined(struct ud_arena *arena, struct ud_node *first, struct ud_node *last)
 {
-    if (first->kind != UD_MAP || last->kind != UD_MAP) {
+    if (!ud_node_is(first, UD_MAP) || last->kind != UD_MAP) {
         return last;
     }
     UD_EACH_ENTRY (added, last) {
         struct ud_entry entry = *added;
-        const struct ud_entry *old = ud_map_find(first, entry.key->text);
-        if (old) {
-            entry.value = combined(arena, old->value, entry.value);
-        }
+        entry.value = combined(arena, ud_map_value(first, entry.key->text), entry.value);
         ud_map_put_entry(arena, first, entry);
     }
     return first;

@@ -363,11 +363,12 @@ static bool read_lines(struct ud_toml_reader *r, struct collection *root)
         if (r->at == r->text.size) {
             return true;
         }
-        bool header = ud_toml_peek(r) == '[';
-        if (header) {
+        if (ud_toml_peek(r) == '[') {
             table = read_header(r, root);
+        } else if (!read_pair(r, table)) {
+            return false;
         }
-        if (!table || (!header && !read_pair(r, table)) || !end_line(r)) {
+        if (!table || !end_line(r)) {
             return false;
         }
     }

@@ -1,4 +1,4 @@
-/* The half of the TOML reader that reads strings and bare values. */
+/* The state of the TOML reader, and the half of it that reads strings and bare values. */
 #ifndef UD_TREE_TOML_SCALAR_H
 #define UD_TREE_TOML_SCALAR_H
 

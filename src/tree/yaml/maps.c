@@ -19,10 +19,10 @@ static bool is_plain_map(const struct ud_node *map)
 }
 
 /* Of several maps, the first wins. NULL if `value` is not a map or a list of maps. */
-static struct ud_node *maps_to_merge(struct ud_arena *arena, struct ud_node *value)
+static const struct ud_node *maps_to_merge(struct ud_arena *arena, const struct ud_node *value)
 {
     if (value->kind != UD_LIST) {
-        return value->kind == UD_MAP ? value : NULL;
+        return ud_node_if(value, UD_MAP);
     }
     struct ud_node *all = ud_map_new(arena);
     for (size_t i = value->count; i-- > 0;) {

@@ -27,14 +27,8 @@ static bool has_plain_syntax(ud_str text, bool flow)
 /* Go's newer YAML reads 2024-1-2 as a date, and YAML 1.2 has no bound on a number. */
 static bool may_resolve_elsewhere(ud_str text)
 {
-    size_t digits = 0;
-    size_t marks = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        digits += ud_is_digit(text.data[i]);
-        marks += ud_is_one_of(text.data[i], "eE+-");
-    }
     bool date = text.size >= 8 && text.data[4] == '-' && ud_is_digit(text.data[0]) &&
-                ud_is_digit(text.data[5]) && digits + marks == text.size;
+                ud_is_digit(text.data[5]) && ud_str_all_in(text, UD_DIGITS "eE+-");
     return date || ud_is_json_number(text) || ud_str_starts(text, "0x") ||
            ud_str_starts(text, "0o");
 }
@@ -58,18 +52,6 @@ void ud_yaml_write_string(struct ud_buf *out, ud_str text)
 bool ud_yaml_fits_block(ud_str text)
 {
     return ud_str_is_printable(text, "\n\t") && !ud_str_is_blank(text);
-}
-
-void ud_write_indented(struct ud_buf *out, ud_str text, size_t indent)
-{
-    bool first = true;
-    for (ud_str line; ud_str_split(&line, &text, '\n'); first = false) {
-        if (!first && line.size > 0) {
-            ud_buf_repeat(out, ' ', indent);
-        }
-        ud_buf_add(out, line);
-        ud_buf_puts(out, ud_text_if(text.data != NULL, "\n"));
-    }
 }
 
 static void break_line(struct ud_buf *out, size_t indent)
@@ -107,8 +89,13 @@ static bool write_block(struct ud_buf *out, const struct ud_node *node, size_t i
         return false;
     }
     ud_buf_puts(out, clipped ? "|" : "|-");
-    break_line(out, indent);
-    ud_write_indented(out, body, indent);
+    for (ud_str line; ud_str_split(&line, &body, '\n');) {
+        ud_buf_putc(out, '\n');
+        if (line.size > 0) {
+            ud_buf_repeat(out, ' ', indent);
+        }
+        ud_buf_add(out, line);
+    }
     return true;
 }
 
