@@ -263,7 +263,8 @@ bool ud_str_take_field(ud_str *text, const char *before, size_t width, uint64_t 
                        uint64_t most)
 {
     bool begun = ud_str_take(text, before);
-    ud_str digits = ud_str_take_digits(text);
+    ud_str digits = ud_str_slice(*text, 0, width);
+    *text = ud_str_from(*text, width);
     uint64_t number;
     return begun && digits.size == width && ud_str_to_u64(&number, digits) && number >= least &&
            number <= most;
