@@ -1,9 +1,7 @@
 #include "compose/offload.h"
 
 #include "base/base64.h"
-#include "compose/fill/inputs.h"
 #include "compose/layout/template.h"
-#include "schema/formats.h"
 #include "script/shell/shell.h"
 
 #define SCHEME "s3://"
@@ -51,12 +49,11 @@ static bool read_location(struct ud_cx *cx, struct location *out, const struct u
 static struct ud_node *given_location(struct ud_arena *arena, const struct ud_planned *planned)
 {
     const struct ud_given *given = &planned->spec->offload;
-    struct ud_node *node = ud_cstring_new(arena, given->text);
-    node->source = ud_source_new(arena, planned->part->source->name, node->text);
-    node->end = (uint32_t)node->text.size;
-    struct ud_place at = ud_given_place(given, ud_at(planned->part->source, UD_NOT_FOUND));
-    UD_PUSH(arena, node->source->segments, (struct ud_segment){.origin = at});
-    return node;
+    struct ud_source *part = planned->part->source;
+    struct ud_source *source = ud_source_new(arena, part->name, ud_str_of(given->text));
+    struct ud_place at = ud_given_place(given, ud_at(part, UD_NOT_FOUND));
+    UD_PUSH(arena, source->segments, (struct ud_segment){.origin = at});
+    return ud_input_of_source(arena, source);
 }
 
 bool ud_offload_plan(struct ud_cx *cx, const struct ud_spec *spec, struct ud_planned *planned)
@@ -75,15 +72,13 @@ bool ud_offload_plan(struct ud_cx *cx, const struct ud_spec *spec, struct ud_pla
         return false;
     }
     struct ud_offload *offload = UD_NEW(cx->arena, struct ud_offload);
-    struct ud_needs unused = {0};
-    bool waits = false;
-    offload->location =
-        ud_inputs_plan(cx, &planned->needs, location, &(struct ud_part_spec){0}, &waits);
-    if (!offload->location || (!waits && !read_location(cx, &(struct location){0}, location))) {
+    offload->location = ud_inputs_plan(cx, &planned->needs, location, &(struct ud_part_spec){0});
+    if (!offload->location ||
+        (!offload->location->pending && !read_location(cx, &(struct location){0}, location))) {
         return false;
     }
     offload->fetcher = ud_fillable_of_text(
-        cx, &unused, ud_source_new(cx->arena, planned->part->source->name, template->text),
+        cx, NULL, ud_source_new(cx->arena, planned->part->source->name, template->text),
         &ud_language_shell);
     planned->offload = offload;
     planned->part->offloaded = true;
@@ -185,16 +180,16 @@ static struct ud_part *offload_part(struct ud_cx *cx, ud_object *object,
 }
 
 void ud_offload_fill(struct ud_cx *cx, ud_result *result, const struct ud_outline *outline,
-                     const struct ud_scope *scope, struct ud_document *document)
+                     struct ud_document *document)
 {
-    for (size_t i = 0; i < outline->parts.count; i++) {
-        const struct ud_planned *planned = outline->parts.items[i];
+    const struct ud_scope *scope = &outline->scope;
+    UD_EACH (const struct ud_planned *, planned, outline->parts) {
         if (!planned->offload || ud_part_is_unknown(cx->arena, planned, scope)) {
             continue;
         }
-        ud_str name = ud_str_of(object_name(cx->arena, outline, i));
+        ud_str name = ud_str_of(object_name(cx->arena, outline, planned_index));
         ud_object *object = &result->objects.items[ud_table_get(&result->object_names, name)];
-        struct ud_part **part = &document->parts.items[i];
+        struct ud_part **part = &document->parts.items[planned_index];
         struct ud_part *fetching = offload_part(cx, object, planned, scope, (*part)->source->text);
         if (fetching) {
             *part = fetching;

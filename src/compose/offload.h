@@ -21,7 +21,7 @@ bool ud_offload_plan(struct ud_cx *cx, const struct ud_spec *spec, struct ud_pla
 void ud_offload_declare(ud_result *result, const struct ud_outline *outline);
 /* Replaces each such script of the filled `document`, and completes its object. */
 void ud_offload_fill(struct ud_cx *cx, ud_result *result, const struct ud_outline *outline,
-                     const struct ud_scope *scope, struct ud_document *document);
+                     struct ud_document *document);
 /* The shortest part that may stand for the script. */
 struct ud_part *ud_offload_least(struct ud_cx *cx, const struct ud_outline *outline, size_t index);
 

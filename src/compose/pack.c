@@ -96,11 +96,10 @@ static ud_str frame(struct ud_cx *cx, const struct ud_spec *spec, struct ud_docu
         spec->target->frame(cx, document, &out);
     } else if (count > 0) {
         struct ud_mime_out *parts = UD_NEW_ARRAY(cx->arena, struct ud_mime_out, count);
-        for (size_t i = 0; i < count; i++) {
-            const struct ud_part *part = document->parts.items[i];
-            parts[i] = (struct ud_mime_out){part->type, part->name, part->merge_type,
-                                            part->source->text, false};
-            parts[i].base64 = !part->verbatim && !ud_str_is_ascii(parts[i].content);
+        UD_EACH (const struct ud_part *, part, document->parts) {
+            bool base64 = !part->verbatim && !ud_str_is_ascii(part->source->text);
+            parts[part_index] = (struct ud_mime_out){part->type, part->name, part->merge_type,
+                                                     part->source->text, base64};
         }
         const char *boundary = spec->boundary;
         if (!boundary) {
@@ -179,14 +178,13 @@ static void list_sizes(struct ud_cx *cx, const struct ud_document *document)
 
 static const struct ud_part *largest_part(const struct ud_document *document)
 {
-    struct ud_part *const *parts = document->parts.items;
-    size_t largest = 0;
-    for (size_t i = 1; i < document->parts.count; i++) {
-        if (parts[i]->source->text.size > parts[largest]->source->text.size) {
-            largest = i;
+    const struct ud_part *largest = document->parts.items[0];
+    UD_EACH (const struct ud_part *, part, document->parts) {
+        if (part->source->text.size > largest->source->text.size) {
+            largest = part;
         }
     }
-    return parts[largest];
+    return largest;
 }
 
 void ud_pack_check_size(struct ud_cx *cx, const struct ud_spec *spec,

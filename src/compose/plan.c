@@ -25,16 +25,16 @@ static void check_own_part(struct ud_cx *cx, const struct ud_spec *spec, struct 
     struct ud_part copy = *part;
     ud_target_check_part(&brief, spec->target, new_document(brief.arena, spec), &copy);
     part->needs_handler = copy.needs_handler;
-
     ud_scratch_close(&scratch);
 }
 
-static void add_planned(struct ud_cx *cx, const struct ud_spec *spec, struct ud_planned_list *parts,
+static void add_planned(struct ud_cx *cx, const struct ud_plan *plan, struct ud_planned_list *parts,
                         struct ud_planned *planned)
 {
+    const struct ud_spec *spec = &plan->spec;
     if (planned->untyped) {
         parts->incomplete = true;
-    } else if (parts->of_group) {
+    } else if (parts != &plan->shared) {
         check_own_part(cx, spec, planned->part);
     } else {
         ud_target_check_part(cx, spec->target, new_document(cx->arena, spec), planned->part);
@@ -44,18 +44,16 @@ static void add_planned(struct ud_cx *cx, const struct ud_spec *spec, struct ud_
     UD_PUSH(cx->arena, parts->list, planned);
 }
 
-static void plan_parts(struct ud_cx *cx, const struct ud_spec *spec, struct ud_planned_list *parts,
+static void plan_parts(struct ud_cx *cx, const struct ud_plan *plan, struct ud_planned_list *parts,
                        const struct ud_part_specs *specs)
 {
-    for (size_t i = 0; i < specs->list.count; i++) {
-        struct ud_planned *planned = ud_plan_part(cx, spec, &specs->list.items[i]);
-        if (planned && !ud_offload_plan(cx, spec, planned)) {
-            planned = NULL;
+    UD_EACH_AT (const struct ud_part_spec *, part, specs->list) {
+        struct ud_planned *planned = ud_plan_part(cx, &plan->spec, part);
+        if (planned && ud_offload_plan(cx, &plan->spec, planned)) {
+            add_planned(cx, plan, parts, planned);
+        } else {
+            parts->incomplete = true;
         }
-        if (planned) {
-            add_planned(cx, spec, parts, planned);
-        }
-        parts->incomplete |= !planned;
     }
 }
 
@@ -119,17 +117,16 @@ static struct ud_outline make_outline(struct ud_cx *cx, const struct ud_plan *pl
                                       const struct ud_group_spec *group, bool fragment)
 {
     const struct ud_spec *spec = &plan->spec;
-    struct ud_planned_list own = {.of_group = true};
+    struct ud_outline outline = {.document = new_document(cx->arena, spec)};
     if (group) {
-        plan_parts(cx, spec, &own, &group->parts);
+        plan_parts(cx, plan, &outline.own, &group->parts);
     }
-    struct ud_outline outline = {.document = new_document(cx->arena, spec), .own = own};
     for (size_t slot = 0; slot < UD_SLOT_COUNT; slot++) {
         take_slot(cx->arena, &outline, &plan->shared, slot);
-        take_slot(cx->arena, &outline, &own, slot);
+        take_slot(cx->arena, &outline, &outline.own, slot);
     }
     outline.document->fragment =
-        fragment || spec->incomplete || plan->shared.incomplete || own.incomplete;
+        fragment || spec->incomplete || plan->shared.incomplete || outline.own.incomplete;
     cx->findings->group = ud_group_name(group);
     check_arguments_taken(cx, spec, &outline);
     if (group) {
@@ -152,11 +149,11 @@ static bool check_group(struct ud_cx *cx, const struct ud_spec *spec)
         return true;
     }
     struct ud_guess guess = {.word = ud_str_of(spec->group)};
-    for (size_t i = 0; i < spec->groups.count; i++) {
-        if (is_picked(spec, &spec->groups.items[i])) {
+    UD_EACH_AT (const struct ud_group_spec *, group, spec->groups) {
+        if (is_picked(spec, group)) {
             return true;
         }
-        ud_guess_offer(&guess, ud_str_of(spec->groups.items[i].name));
+        ud_guess_offer(&guess, ud_str_of(group->name));
     }
     ud_fatal(cx, spec->option_at[UD_OPTION_GROUP], UD_CODE("bad-group"),
              "the layout has no group %s", ud_quoted(cx, guess.word));
@@ -229,8 +226,8 @@ static void describe(ud_result *result, const struct ud_plan *plan)
                                    .document = outline->document});
         ud_offload_declare(result, outline);
     }
-    for (size_t i = 0; i < plan->needs.names.count; i++) {
-        UD_PUSH(arena, result->value_names, ud_cstr(arena, plan->needs.names.items[i]));
+    UD_EACH (ud_str, name, plan->needs.names) {
+        UD_PUSH(arena, result->value_names, ud_cstr(arena, name));
     }
     if (result->value_names.count > 1) {
         qsort(result->value_names.items, result->value_names.count, sizeof(const char *), by_text);
@@ -265,12 +262,12 @@ bool ud_plan_make(ud_result *result, struct ud_plan *plan, const ud_layout *layo
     ud_pack_check_options(cx, spec);
     struct ud_planned *generated = ud_plan_generated(cx, spec);
     if (generated) {
-        add_planned(cx, spec, &plan->shared, generated);
+        add_planned(cx, plan, &plan->shared, generated);
     }
     if (!check_count(cx, plan)) {
         return false;
     }
-    plan_parts(cx, spec, &plan->shared, &spec->parts);
+    plan_parts(cx, plan, &plan->shared, &spec->parts);
     ud_needs_add_all(cx->arena, &plan->needs, &plan->shared.needs);
     make_outlines(cx, plan, fragment);
     describe(result, plan);

@@ -8,7 +8,6 @@ struct ud_planned_list {
     UD_VEC(struct ud_planned *) list;
     struct ud_needs needs;
     bool incomplete;
-    bool of_group;
 };
 
 /* The document of one group, or the only one. */
@@ -24,6 +23,10 @@ struct ud_outline {
     bool unknown;
     /* Checking it merged the parts, and the merge was not kept. */
     bool merge_dropped;
+    /* Set for a report: the size without what the values will add. */
+    size_t least_size;
+    /* Set for filling. */
+    struct ud_scope scope;
 };
 
 struct ud_plan {
@@ -41,7 +44,7 @@ struct ud_document *ud_outline_document(struct ud_cx *cx, const struct ud_spec *
                                         const struct ud_outline *outline);
 /* A digest of all in the plan that decides a byte. */
 void ud_plan_digest(struct ud_arena *arena, char out[UD_SHA256_HEX], const struct ud_plan *plan);
-/* Writes the report and the JSON fields of `udcompose plan`, given each output's least size. */
-void ud_plan_report(ud_result *result, const struct ud_plan *plan, const size_t *least_sizes);
+/* Writes the report and the JSON fields of `udcompose plan`. */
+void ud_plan_report(ud_result *result, const struct ud_plan *plan);
 
 #endif

@@ -50,8 +50,7 @@ struct ud_planned *ud_plan_part(struct ud_cx *cx, const struct ud_spec *spec,
         return NULL;
     }
     struct ud_planned *planned = UD_NEW(cx->arena, struct ud_planned);
-    planned->spec = part;
-    planned->part = typed;
+    *planned = (struct ud_planned){.spec = part, .part = typed};
     if (part->origin == UD_FROM_UNKNOWN) {
         planned->unknown = true;
         planned->untyped = !part->type.text;

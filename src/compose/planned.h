@@ -3,7 +3,6 @@
 #define UD_COMPOSE_PLANNED_H
 
 #include "compose/fill/fillable.h"
-#include "compose/layout/spec.h"
 
 struct ud_planned {
     const struct ud_part_spec *spec; /* NULL for the generated part */
@@ -13,6 +12,8 @@ struct ud_planned {
     struct ud_fillable *form;
     /* A template's inputs, as planned. */
     struct ud_node *inputs;
+    /* Of a ready-made part. */
+    const struct ud_taken_inputs *takes;
     /* It must be filled before it can be written. */
     bool waits;
     /* Nothing can fill it: its content is not known yet. */

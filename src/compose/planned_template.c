@@ -2,7 +2,6 @@
  * template is filled at plan with what is known, so that its text is checked like any other. */
 #include "compose/planned.h"
 
-#include "compose/fill/inputs.h"
 #include "compose/templates/inputs.h"
 #include "model/secrets.h"
 
@@ -16,8 +15,8 @@ static const struct {
     {"dns_ips", "cluster.dns_ips"}, {"bootstrap_args", "bootstrap_args"},
 };
 
-/* Sets the part and the form of `planned`, and gives the template's inputs in `takes`. */
-static bool open_template(struct ud_cx *cx, struct ud_planned *planned, struct ud_needs *takes,
+/* Sets the part and the form of `planned`. */
+static bool open_template(struct ud_cx *cx, struct ud_planned *planned,
                           const struct ud_target *target, const struct ud_part_spec *part,
                           const struct ud_template *template)
 {
@@ -34,7 +33,7 @@ static bool open_template(struct ud_cx *cx, struct ud_planned *planned, struct u
         return false;
     }
     planned->part->placeholders = true;
-    planned->form = ud_fillable_of_part(cx, takes, planned->part);
+    planned->form = ud_fillable_of_part(cx, NULL, planned->part);
     return true;
 }
 
@@ -56,7 +55,7 @@ static struct ud_planned *expand_at_plan(struct ud_cx *cx, struct ud_planned *pl
     if (!source) {
         return NULL;
     }
-    planned->part->placeholders = planned->waits;
+    planned->waits = planned->part->placeholders = ud_node_holds_pending(planned->inputs);
     planned->part = ud_part_with(cx->arena, planned->part, source);
     return planned;
 }
@@ -64,8 +63,8 @@ static struct ud_planned *expand_at_plan(struct ud_cx *cx, struct ud_planned *pl
 /* A cluster input is text, however the manifest spells it. */
 static struct ud_node *as_text(struct ud_node *node)
 {
-    for (size_t i = 0; node && i < node->count; i++) {
-        as_text(node->entries[i].value);
+    UD_EACH_VALUE (item, node) {
+        as_text(item);
     }
     if (node && (node->kind & (UD_NUMBER | UD_BOOL))) {
         node->kind = UD_STRING;
@@ -120,10 +119,9 @@ struct ud_planned *ud_plan_generated(struct ud_cx *cx, struct ud_spec *spec)
     size_t errors = cx->findings->errors;
     struct ud_planned *planned = UD_NEW(cx->arena, struct ud_planned);
     struct ud_part_spec part = {.slot = UD_SLOT_NODE_CONFIG, .origin = UD_FROM_TEMPLATE};
-    struct ud_needs takes = {0};
-    planned->inputs = ud_inputs_plan(cx, &planned->needs, spec->cluster, &part, &planned->waits);
+    planned->inputs = ud_inputs_plan(cx, &planned->needs, spec->cluster, &part);
     struct ud_node *inputs = planned->inputs ? generate(cx, spec, planned->inputs) : NULL;
-    if (inputs && open_template(cx, planned, &takes, spec->target, &part, template)) {
+    if (inputs && open_template(cx, planned, spec->target, &part, template)) {
         planned->part->generated = true;
         if (expand_at_plan(cx, planned, inputs)) {
             return planned;
@@ -137,8 +135,8 @@ struct ud_planned *ud_plan_generated(struct ud_cx *cx, struct ud_spec *spec)
 static void check_for_secrets(struct ud_cx *cx, const struct ud_spec *spec,
                               const struct ud_node *inputs)
 {
-    for (size_t i = 0; i < inputs->count; i++) {
-        check_for_secrets(cx, spec, inputs->entries[i].value);
+    UD_EACH_VALUE (input, inputs) {
+        check_for_secrets(cx, spec, input);
     }
     if (inputs->kind == UD_STRING) {
         ud_check_for_secrets(cx, spec->target, inputs->source);
@@ -155,25 +153,25 @@ struct ud_planned *ud_plan_ready_made(struct ud_cx *cx, const struct ud_spec *sp
         return NULL;
     }
     struct ud_planned *planned = UD_NEW(cx->arena, struct ud_planned);
-    struct ud_needs takes = {0};
     planned->spec = part;
-    if (!open_template(cx, planned, &takes, spec->target, part, template)) {
+    planned->takes = ud_template_takes(cx->arena, template);
+    if (!open_template(cx, planned, spec->target, part, template)) {
         return NULL;
     }
     planned->part->ready_made = true;
     struct ud_node *with = ud_node_copy(cx->arena, part->with);
     struct ud_node *arguments = ud_map_get(spec->cluster, "bootstrap_args");
-    if (arguments && ud_table_has(&takes.known, UD_STR("bootstrap_args")) &&
+    if (arguments && ud_taken_input(planned->takes, UD_STR("bootstrap_args")) &&
         !ud_map_get(with, "bootstrap_args")) {
         ud_map_set(cx->arena, with, "bootstrap_args", arguments);
     }
-    bool fits = ud_check_input_names(cx, template, with, part->from.at);
-    planned->inputs = ud_inputs_plan(cx, &planned->needs, with, part, &planned->waits);
+    bool fits = ud_check_input_names(cx, planned, with);
+    planned->inputs = ud_inputs_plan(cx, &planned->needs, with, part);
     if (!fits || !planned->inputs) {
         return NULL;
     }
-    ud_split_inputs(cx->arena, template, planned->inputs);
-    struct ud_node *spelt = ud_spell_inputs(cx, template, planned, planned->inputs);
+    ud_split_inputs(cx->arena, planned);
+    struct ud_node *spelt = ud_spell_inputs(cx, planned, planned->inputs);
     if (spelt && !part->offload.text) {
         check_for_secrets(cx, spec, planned->inputs);
     }
@@ -193,8 +191,7 @@ struct ud_source *ud_fill_template(struct ud_cx *cx, const struct ud_spec *spec,
             ud_help(cx, "give the optional values too: no value may remove a part");
         }
     } else if (inputs) {
-        ud_str name = ud_str_of(planned->spec->from.text);
-        inputs = ud_spell_inputs(cx, ud_template_offered(spec->target, name), planned, inputs);
+        inputs = ud_spell_inputs(cx, planned, inputs);
     }
     return expand(cx, planned, inputs);
 }

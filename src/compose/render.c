@@ -4,7 +4,6 @@
 #include "base/base64.h"
 #include "compose/offload.h"
 #include "compose/pack.h"
-#include "compose/plan.h"
 
 struct request {
     const ud_layout *layout;
@@ -19,8 +18,7 @@ static struct ud_part *least_part(struct ud_cx *cx, const struct ud_planned *pla
     const struct ud_fillable *form = planned->form;
     *part = *planned->part;
     if (planned->inputs || !form) {
-        struct ud_needs unused = {0};
-        form = ud_fillable_of_text(ud_quiet(cx), &unused, part->source, &ud_language_text);
+        form = ud_fillable_of_text(ud_quiet(cx), NULL, part->source, &ud_language_text);
     }
     part->source = ud_source_slice(arena, part->source, 0, UD_NOT_FOUND);
     part->source->text = ud_fillable_least(arena, form);
@@ -34,12 +32,11 @@ static void shrink_to_least(struct ud_cx *cx, struct ud_document *document,
                             const struct ud_outline *outline)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < outline->parts.count; i++) {
-        const struct ud_planned *planned = outline->parts.items[i];
+    UD_EACH (const struct ud_planned *, planned, outline->parts) {
         if (planned->offload && !planned->untyped) {
-            document->parts.items[kept++] = ud_offload_least(cx, outline, i);
+            document->parts.items[kept++] = ud_offload_least(cx, outline, planned_index);
         } else if (!planned->waits) {
-            document->parts.items[kept++] = document->parts.items[i];
+            document->parts.items[kept++] = document->parts.items[planned_index];
         } else if (!planned->untyped) {
             document->parts.items[kept++] = least_part(cx, planned);
         }
@@ -80,49 +77,36 @@ static void plan_layout(ud_result *result, const void *arguments)
     if (!ud_plan_make(result, &plan, request->layout, request->fragment)) {
         return;
     }
-    size_t *sizes = UD_NEW_ARRAY(cx->arena, size_t, plan.outlines.count);
     bool whole = !ud_failed(cx) && !request->fragment;
     for (size_t i = 0; whole && i < plan.outlines.count; i++) {
-        const struct ud_outline *outline = &plan.outlines.items[i];
+        struct ud_outline *outline = &plan.outlines.items[i];
         bool same = i > 0 && outline->document == outline[-1].document;
         cx->findings->group = outline->own.list.count ? outline->group->name : NULL;
         struct ud_scratch scratch;
         struct ud_cx brief = {ud_scratch_open(&scratch, cx->arena), cx->findings};
-        sizes[i] = same ? sizes[i - 1] : least_size(&brief, &plan.spec, outline);
+        outline->least_size =
+            same ? outline[-1].least_size : least_size(&brief, &plan.spec, outline);
         ud_scratch_close(&scratch);
     }
     ud_plan_digest(cx->arena, result->layout_sha256, &plan);
-    ud_plan_report(result, &plan, sizes);
+    ud_plan_report(result, &plan);
 }
 
 static bool has_all(struct ud_arena *arena, const struct ud_scope *scope,
                     const struct ud_needs *needs)
 {
-    for (size_t i = 0; i < needs->names.count; i++) {
-        if (ud_table_has(&needs->required, needs->names.items[i]) &&
-            !ud_scope_find(arena, scope, needs->names.items[i])) {
+    UD_EACH (ud_str, name, needs->names) {
+        if (ud_table_has(&needs->required, name) && !ud_scope_find(arena, scope, name)) {
             return false;
         }
     }
     return true;
 }
 
-static struct ud_scope scope_of(const struct ud_outline *outline, struct ud_node *values)
+static bool is_unknown(struct ud_arena *arena, const struct ud_outline *outline)
 {
-    struct ud_scope scope = {.values = values};
-    if (outline->group) {
-        scope.group = outline->group->values;
-        scope.group_wins = outline->group->values_win;
-    }
-    return scope;
-}
-
-static bool is_unknown(struct ud_arena *arena, const struct ud_outline *outline,
-                       struct ud_node *values)
-{
-    struct ud_scope scope = scope_of(outline, values);
-    for (size_t i = 0; i < outline->parts.count; i++) {
-        if (ud_part_is_unknown(arena, outline->parts.items[i], &scope)) {
+    UD_EACH (const struct ud_planned *, planned, outline->parts) {
+        if (ud_part_is_unknown(arena, planned, &outline->scope)) {
             return true;
         }
     }
@@ -131,29 +115,25 @@ static bool is_unknown(struct ud_arena *arena, const struct ud_outline *outline,
 
 /* With `as_far_as_given`, a part that lacks a value stays as planned. */
 static struct ud_document *fill_document(struct ud_cx *cx, const struct ud_spec *spec,
-                                         const struct ud_outline *outline, struct ud_node *values,
-                                         bool as_far_as_given)
+                                         const struct ud_outline *outline, bool as_far_as_given)
 {
     if (!outline->waits) {
         return ud_outline_document(cx, spec, outline);
     }
-    struct ud_scope scope = scope_of(outline, values);
+    const struct ud_scope *scope = &outline->scope;
     struct ud_document *document = ud_document_copy(cx->arena, outline->document);
     document->merged = NULL;
     bool filled = true;
-    for (size_t i = 0; i < outline->parts.count; i++) {
-        const struct ud_planned *planned = outline->parts.items[i];
-        if (!planned->waits || (as_far_as_given && !has_all(cx->arena, &scope, &planned->needs))) {
+    UD_EACH (const struct ud_planned *, planned, outline->parts) {
+        if (!planned->waits || (as_far_as_given && !has_all(cx->arena, scope, &planned->needs)) ||
+            (planned->part->deferred && ud_part_is_unknown(cx->arena, planned, scope))) {
             continue;
         }
-        if (planned->part->deferred && ud_part_is_unknown(cx->arena, planned, &scope)) {
-            continue;
-        }
-        struct ud_part *part = ud_fill_part(cx, spec, planned, &scope);
+        struct ud_part *part = ud_fill_part(cx, spec, planned, scope);
         if (part) {
             ud_target_check_part(cx, spec->target, document, part);
             ud_pack_check_boundary(cx, spec, part);
-            document->parts.items[i] = part;
+            document->parts.items[planned_index] = part;
         }
         filled &= part != NULL;
     }
@@ -169,9 +149,9 @@ static void keep_values(ud_result *result, const struct ud_plan *plan, struct ud
     if (values->count) {
         ud_list_add(&result->arena, result->values, values);
     }
-    for (size_t i = 0; i < plan->spec.groups.count; i++) {
-        if (plan->spec.groups.items[i].values) {
-            ud_list_add(&result->arena, result->values, plan->spec.groups.items[i].values);
+    UD_EACH_AT (const struct ud_group_spec *, group, plan->spec.groups) {
+        if (group->scope.group) {
+            ud_list_add(&result->arena, result->values, group->scope.group);
         }
     }
     if (result->values->count == 0) {
@@ -179,37 +159,39 @@ static void keep_values(ud_result *result, const struct ud_plan *plan, struct ud
     }
 }
 
-/* Plans the layout and gives its values, ready for filling. NULL if there is nothing to fill. */
-static struct ud_node *start_filling(ud_result *result, struct ud_plan *plan,
-                                     const struct request *request)
+/* Plans the layout and gives each outline its values. False if there is nothing to fill. */
+static bool start_filling(ud_result *result, struct ud_plan *plan, const struct request *request)
 {
     struct ud_cx *cx = &result->cx;
     bool planned = ud_plan_make(result, plan, request->layout, false);
     struct ud_node *values = ud_values_load(cx, request->values ? &request->values->added : NULL);
     if (!planned || !values) {
-        return NULL;
+        return false;
     }
     keep_values(result, plan, values);
     bool whole = true;
-    UD_EACH_AT (const struct ud_outline *, outline, plan->outlines) {
-        bool needs_known = !outline->document->fragment && !outline->unknown;
-        whole &= needs_known;
-        if (outline->group && needs_known) {
-            ud_values_check_unused(cx, outline->group->values, &plan->shared.needs,
+    UD_EACH_AT (struct ud_outline *, outline, plan->outlines) {
+        if (outline->group) {
+            outline->scope = outline->group->scope;
+        }
+        outline->scope.values = values;
+        if (outline->document->fragment || outline->unknown) {
+            whole = false;
+        } else {
+            ud_values_check_unused(cx, outline->scope.group, &plan->shared.needs,
                                    &outline->own.needs);
         }
     }
     if (whole) {
-        ud_values_check_unused(cx, values, &plan->needs, NULL);
+        ud_values_check_unused(cx, values, &plan->needs, &(struct ud_needs){0});
     }
     cx->findings->filling = true;
-    return values;
+    return true;
 }
 
 struct rendering {
     ud_result *result;
     struct ud_plan plan;
-    struct ud_node *values;
     /* There is no error so far, but for those of packing. */
     bool sound;
     bool compressed;
@@ -221,15 +203,14 @@ static void render_output(struct ud_cx *cx, struct rendering *rendering,
     const struct ud_spec *spec = &rendering->plan.spec;
     size_t errors = cx->findings->errors;
     cx->findings->group = output->group;
-    output->document = fill_document(cx, spec, outline, rendering->values, false);
+    output->document = fill_document(cx, spec, outline, false);
     if (!output->document->fragment) {
-        struct ud_scope scope = scope_of(outline, rendering->values);
-        ud_offload_fill(cx, rendering->result, outline, &scope, output->document);
+        ud_offload_fill(cx, rendering->result, outline, output->document);
     }
     rendering->sound &= cx->findings->errors == errors;
     /* MIME can be framed whatever its parts hold, so its size is judged in the same run. */
     bool frames_anyway = ud_target_is_mime(spec->target) && !cx->findings->over_limit;
-    if (is_unknown(cx->arena, outline, rendering->values)) {
+    if (is_unknown(cx->arena, outline)) {
         if (frames_anyway) {
             least_size(cx, spec, outline);
         }
@@ -268,10 +249,10 @@ static void keep_output(struct ud_arena *arena, struct ud_output *output,
 {
     output->document = ud_document_copy(arena, outline->document);
     output->document->merged = NULL;
-    for (size_t i = 0; i < outline->parts.count; i++) {
-        if (outline->parts.items[i]->waits || outline->parts.items[i]->offload) {
-            output->document->parts.items[i] = keep_filled_part(
-                arena, outline->parts.items[i]->part, rendered->document->parts.items[i]->source);
+    UD_EACH (const struct ud_planned *, planned, outline->parts) {
+        if (planned->waits || planned->offload) {
+            output->document->parts.items[planned_index] = keep_filled_part(
+                arena, planned->part, rendered->document->parts.items[planned_index]->source);
         }
     }
     output->text = output->bytes = ud_str_copy(arena, rendered->text);
@@ -299,25 +280,23 @@ static void render_layout(ud_result *result, const void *arguments)
 {
     struct ud_cx *cx = &result->cx;
     struct rendering rendering = {.result = result};
-    rendering.values = start_filling(result, &rendering.plan, arguments);
-    if (!rendering.values) {
+    if (!start_filling(result, &rendering.plan, arguments)) {
         return;
     }
     rendering.sound = !ud_failed(cx);
-    for (size_t i = 0; i < result->outputs.count; i++) {
-        const struct ud_outline *outline = &rendering.plan.outlines.items[i];
+    UD_EACH_AT (struct ud_output *, output, result->outputs) {
+        const struct ud_outline *outline = &rendering.plan.outlines.items[output_index];
         if (result->grouped) {
-            render_group(cx, &rendering, outline, &result->outputs.items[i]);
+            render_group(cx, &rendering, outline, output);
         } else {
-            render_output(cx, &rendering, outline, &result->outputs.items[i]);
+            render_output(cx, &rendering, outline, output);
         }
     }
     if (rendering.compressed) {
         ud_pack_check_zlib(cx, &rendering.plan.spec);
     }
-    for (size_t i = 0; i < result->outputs.count && !ud_failed(cx); i++) {
-        struct ud_output *output = &result->outputs.items[i];
-        if (output->bytes.data) {
+    UD_EACH_AT (struct ud_output *, output, result->outputs) {
+        if (output->bytes.data && !ud_failed(cx)) {
             output->base64 = ud_base64_encode(cx->arena, output->bytes);
         }
     }
@@ -327,35 +306,26 @@ void ud_compose_preview(ud_result *result, const ud_layout *layout, const ud_val
 {
     struct ud_cx *cx = &result->cx;
     struct ud_plan plan;
-    struct ud_node *given = start_filling(result, &plan, &(struct request){layout, values, false});
-    for (size_t i = 0; given && i < plan.outlines.count; i++) {
+    bool ready = start_filling(result, &plan, &(struct request){layout, values, false});
+    for (size_t i = 0; ready && i < plan.outlines.count; i++) {
         struct ud_output *output = &result->outputs.items[i];
         cx->findings->group = output->group;
-        output->document = fill_document(cx, &plan.spec, &plan.outlines.items[i], given, true);
+        output->document = fill_document(cx, &plan.spec, &plan.outlines.items[i], true);
     }
     cx->findings->group = NULL;
 }
 
-static ud_status run(ud_result **out, ud_work *work, struct request request)
-{
-    static const ud_layout empty;
-    if (!request.layout) {
-        request.layout = &empty;
-    }
-    return ud_result_run(out, work, &request);
-}
-
 ud_status ud_layout_plan(ud_result **out, const ud_layout *layout)
 {
-    return run(out, plan_layout, (struct request){layout, NULL, false});
+    return ud_result_run(out, plan_layout, &(struct request){layout, NULL, false});
 }
 
 ud_status ud_layout_check_parts(ud_result **out, const ud_layout *layout)
 {
-    return run(out, plan_layout, (struct request){layout, NULL, true});
+    return ud_result_run(out, plan_layout, &(struct request){layout, NULL, true});
 }
 
 ud_status ud_layout_render(ud_result **out, const ud_layout *layout, const ud_values *values)
 {
-    return run(out, render_layout, (struct request){layout, values, false});
+    return ud_result_run(out, render_layout, &(struct request){layout, values, false});
 }

@@ -5,9 +5,9 @@
 #include "compose/planned.h"
 #include "file/text.h"
 
-static const struct ud_target *guess_target(struct ud_cx *cx, struct ud_source *source)
+static const struct ud_target *guess_target(struct ud_cx *cx, struct ud_source *source,
+                                            const struct ud_part_kind *kind)
 {
-    const struct ud_part_kind *kind = ud_kind_of_text(source->text);
     struct ud_part *part = ud_part_new(cx->arena, source, kind->type);
     part->kind = part->declared = kind;
     part->placeholders = true;
@@ -27,10 +27,9 @@ static const struct ud_target *guess_target(struct ud_cx *cx, struct ud_source *
 }
 
 static ud_slot guess_slot(struct ud_cx *cx, const struct ud_target *target,
-                          struct ud_source *source)
+                          struct ud_source *source, const struct ud_part_kind *kind)
 {
     const struct ud_part_kind *config = ud_target_config_kind(target);
-    const struct ud_part_kind *kind = ud_kind_of_text(source->text);
     if (kind == &ud_kind_unknown && config && config->resembles && config->resembles(cx, source)) {
         kind = config;
     }
@@ -44,14 +43,16 @@ const struct ud_target *ud_check_single_part(struct ud_cx *cx, struct ud_source 
     if (!source) {
         return NULL;
     }
+    const struct ud_part_kind *kind = ud_kind_of_text(source->text);
     struct ud_spec spec = {.target = settings->target, .via = settings->via};
     if (!spec.target) {
-        spec.target = guess_target(cx, source);
+        spec.target = guess_target(cx, source, kind);
     }
-    struct ud_part_spec part = {
-        .slot = guess_slot(cx, spec.target, source), .origin = UD_FROM_TEXT, .content = source};
+    struct ud_part_spec part = {.slot = guess_slot(cx, spec.target, source, kind),
+                                .origin = UD_FROM_TEXT,
+                                .content = source};
     if (spec.via && ud_target_is_mime(spec.target) && part.slot == UD_SLOT_PRE &&
-        ud_kind_of_text(source->text) == &ud_kind_unknown && !ud_str_is_blank(source->text)) {
+        kind == &ud_kind_unknown && !ud_str_is_blank(source->text)) {
         part.type.text = spec.via->bare_type;
     }
     ud_target_check_via(cx, spec.target, spec.via, ud_at(source, UD_NOT_FOUND));

@@ -51,9 +51,8 @@ struct ud_source *ud_fillable_fill(struct ud_cx *cx, const struct ud_fillable *f
 ud_str ud_fillable_least(struct ud_arena *arena, const struct ud_fillable *form)
 {
     struct ud_splice splice = ud_splice_start(arena, form->source);
-    for (size_t i = 0; i < form->holes.list.count; i++) {
-        const struct ud_placeholder *found = &form->holes.list.items[i].placeholder;
-        ud_splice_replace(&splice, found->start, found->end, NULL, (struct ud_place){0});
+    UD_EACH_AT (const struct ud_hole *, hole, form->holes.list) {
+        ud_hole_replace(&splice, hole, &(struct ud_filling){0});
     }
     UD_EACH_AT (const struct ud_site *, site, form->sites) {
         if (site->entry && site->whole && (site->whole->filters & UD_FILTER_OPTIONAL)) {

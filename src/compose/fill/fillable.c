@@ -8,12 +8,12 @@ enum { TYPED = UD_FILTER_INT | UD_FILTER_BOOL | UD_FILTER_JSON };
 /* An escape can spell one, too. */
 static bool may_hold_placeholders(ud_str text)
 {
-    return ud_str_contains(text, UD_PLACEHOLDER_OPEN) || ud_str_contains(text, "\\");
+    return ud_str_mentions(text, UD_PLACEHOLDER_OPEN "|\\");
 }
 
 static ud_str below_first_line(ud_str text)
 {
-    return ud_str_trim_start(ud_str_from(text, ud_str_find_char(text, 0, '\n')));
+    return ud_str_trim_start(ud_str_after(text, '\n'));
 }
 
 /* The marker that `text` starts with, if that makes a script of the lines below it; else NULL. */
@@ -52,7 +52,7 @@ struct ud_fillable *ud_fillable_of_text(struct ud_cx *cx, struct ud_needs *needs
         const struct ud_placeholder *found = &form->holes.list.items[i].placeholder;
         if (found->form == UD_PLACEHOLDER_MALFORMED) {
             ud_placeholder_report(cx, source, found);
-        } else if (found->form == UD_PLACEHOLDER_VALUE) {
+        } else if (found->form == UD_PLACEHOLDER_VALUE && needs) {
             ud_needs_add(cx->arena, needs, found->name, found->filters & UD_FILTER_OPTIONAL);
         }
     }
@@ -175,12 +175,11 @@ static int by_position(const void *left, const void *right)
 
 static void find_in_tree(struct finder *f, const struct ud_tree *tree)
 {
-    for (size_t i = 0; i < tree->documents.count; i++) {
-        const struct ud_node *root = tree->documents.items[i].node;
-        if (root && root->pending) {
-            add_site(f, (struct ud_site){.node = root});
-        } else if (root) {
-            find_sites(f, root, false);
+    UD_EACH (struct ud_root, root, tree->documents) {
+        if (root.node && root.node->pending) {
+            add_site(f, (struct ud_site){.node = root.node});
+        } else if (root.node) {
+            find_sites(f, root.node, false);
         }
     }
     if (f->form->sites.count > 1) {

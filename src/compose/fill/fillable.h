@@ -2,8 +2,7 @@
 #ifndef UD_COMPOSE_FILL_FILLABLE_H
 #define UD_COMPOSE_FILL_FILLABLE_H
 
-#include "compose/fill/values.h"
-#include "model/part.h"
+#include "compose/layout/spec.h"
 
 struct ud_fillable;
 
@@ -36,7 +35,7 @@ struct ud_fillable {
     bool broken;
 };
 
-/* Each adds the values that the text takes to `needs`. */
+/* Each adds the values that the text takes to `needs`, unless that is NULL. */
 struct ud_fillable *ud_fillable_of_text(struct ud_cx *cx, struct ud_needs *needs,
                                         struct ud_source *source,
                                         const struct ud_language *language);
@@ -51,6 +50,18 @@ struct ud_source *ud_fillable_fill(struct ud_cx *cx, const struct ud_fillable *f
                                    const struct ud_scope *scope);
 /* Its text less all that a value could take away: no filling is shorter. */
 ud_str ud_fillable_least(struct ud_arena *arena, const struct ud_fillable *form);
+
+/* The inputs of a template are layout text that may hold placeholders of its own. This gives a
+ * copy in which what waits for a value is pending; NULL after a finding. `part` says whether they
+ * are sensitive or literal. */
+struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
+                               const struct ud_node *inputs, const struct ud_part_spec *part);
+/* Planned inputs with their values filled in, less those that are optional and absent. NULL after
+ * a finding. */
+struct ud_node *ud_inputs_fill(struct ud_cx *cx, struct ud_node *planned,
+                               const struct ud_scope *scope);
+/* A string that is all the text of `source`. */
+struct ud_node *ud_input_of_source(struct ud_arena *arena, struct ud_source *source);
 
 /* For ud_fillable_fill(). */
 struct ud_source *ud_fillable_fill_tree(struct ud_cx *cx, const struct ud_fillable *form,

@@ -109,14 +109,15 @@ static struct ud_node *apply(const struct subject *s, unsigned filter, struct ud
     }
 }
 
-/* The value that a template's input was filled with, if any. */
-static const char *value_in(const struct ud_node *input)
+const struct ud_node *ud_value_holder(const struct ud_node *input)
 {
-    const char *name = ud_source_value_in(input->source, input->start, input->end);
-    for (size_t i = 0; !name && i < input->count; i++) {
-        name = value_in(input->entries[i].value);
+    for (size_t i = 0; i < input->count && !ud_value_in(input); i++) {
+        const struct ud_node *holder = ud_value_holder(input->entries[i].value);
+        if (ud_value_in(holder)) {
+            return holder;
+        }
     }
-    return name;
+    return input;
 }
 
 bool ud_filter(struct ud_cx *cx, struct ud_filtered *out, const struct ud_scope *scope,
@@ -135,7 +136,8 @@ bool ud_filter(struct ud_cx *cx, struct ud_filtered *out, const struct ud_scope 
         return optional || ud_scope_require(cx, scope, s.name, s.at);
     }
     s.untyped = !scope->inputs && !value->source;
-    out->filling.value = scope->inputs ? value_in(value) : ud_cstr(cx->arena, s.name);
+    out->filling.value =
+        scope->inputs ? ud_value_in(ud_value_holder(value)) : ud_cstr(cx->arena, s.name);
     if (scope->inputs && value->source) {
         s.at = out->filling.origin = ud_node_place(value);
     }

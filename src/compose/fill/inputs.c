@@ -1,4 +1,5 @@
-#include "compose/fill/inputs.h"
+/* The inputs of a template, from the layout to their filled values. */
+#include "compose/fill/fillable.h"
 
 #include "base/utf8.h"
 
@@ -10,23 +11,27 @@ static struct ud_fillable *form_of(struct ud_cx *cx, struct ud_needs *needs,
                                ud_language_of_script(node->text, &ud_language_text));
 }
 
-static void point_at(struct ud_node *node, struct ud_source *source)
+static struct ud_node *point_at(struct ud_node *node, struct ud_source *source)
 {
     node->source = source;
     node->start = 0;
     node->end = (uint32_t)source->text.size;
+    return node;
+}
+
+struct ud_node *ud_input_of_source(struct ud_arena *arena, struct ud_source *source)
+{
+    return point_at(ud_string_new(arena, ud_str_copy(arena, source->text)), source);
 }
 
 struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
-                               const struct ud_node *inputs, const struct ud_part_spec *part,
-                               bool *waits)
+                               const struct ud_node *inputs, const struct ud_part_spec *part)
 {
     struct ud_node *copy = ud_node_copy(cx->arena, inputs);
     bool ok = true;
-    for (size_t i = 0; i < copy->count; i++) {
-        struct ud_node *value = ud_inputs_plan(cx, needs, copy->entries[i].value, part, waits);
-        copy->entries[i].value = value;
-        ok &= value != NULL;
+    UD_EACH_ENTRY (entry, copy) {
+        entry->value = ud_inputs_plan(cx, needs, entry->value, part);
+        ok &= entry->value != NULL;
     }
     if (copy->kind & (UD_LIST | UD_MAP | UD_NULL)) {
         return ok ? copy : NULL;
@@ -38,7 +43,6 @@ struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
     bool text = ud_utf8_find_invalid(copy->text) == UD_NOT_FOUND;
     if (text && !part->literal && ud_str_contains(copy->text, UD_PLACEHOLDER_OPEN)) {
         copy->pending = (uint8_t)ud_pending_of(copy->text);
-        *waits = true;
         ok = !form_of(cx, needs, copy)->broken;
     }
     return ok ? copy : NULL;
@@ -48,8 +52,7 @@ struct ud_node *ud_inputs_plan(struct ud_cx *cx, struct ud_needs *needs,
 static struct ud_node *stamped(struct ud_arena *arena, const struct ud_node *value,
                                struct ud_source *filled)
 {
-    struct ud_node *copy = ud_node_copy(arena, value);
-    point_at(copy, filled);
+    struct ud_node *copy = point_at(ud_node_copy(arena, value), filled);
     UD_EACH_ENTRY (entry, copy) {
         if (entry->key) {
             entry->key = stamped(arena, entry->key, filled);
@@ -67,20 +70,19 @@ static struct ud_node *fill_scalar(struct ud_cx *cx, const struct ud_node *plann
     if (!filled) {
         return NULL;
     }
-    struct ud_placeholder first = ud_placeholder_at(planned->text, 0);
     struct ud_filtered whole = {0};
-    if (ud_str_starts(planned->text, UD_PLACEHOLDER_OPEN) && first.end == planned->text.size) {
+    if (ud_is_one_placeholder(planned->text)) {
+        struct ud_placeholder first = ud_placeholder_at(planned->text, 0);
         ud_filter(cx, &whole, scope, planned->source, &first);
     }
     if (whole.bare) {
         return stamped(cx->arena, whole.bare, filled);
     }
     struct ud_node *node = ud_node_new(cx->arena, whole.absent ? UD_NULL : UD_STRING, filled->text);
-    point_at(node, filled);
     if (ud_needs_wait(cx->arena, &needs, scope)) {
         node->pending = planned->pending;
     }
-    return node;
+    return point_at(node, filled);
 }
 
 struct ud_node *ud_inputs_fill(struct ud_cx *cx, struct ud_node *planned,

@@ -25,23 +25,15 @@ static void drop_last_comma(struct ud_splice *splice)
     }
 }
 
-static size_t skip(ud_str text, size_t at, const char *set)
-{
-    while (ud_is_one_of(ud_str_at(text, at), set)) {
-        at++;
-    }
-    return at;
-}
-
 static void remove_from_flow(struct ud_splice *splice, const struct ud_entry *entry)
 {
     ud_str text = splice->from->text;
-    size_t after = skip(text, entry->end, " \t\n");
+    size_t after = ud_skip_set(text, entry->end, " \t\n");
     while (ud_str_at(text, after) == '#') {
-        after = skip(text, ud_str_find_char(text, after, '\n'), " \t\n");
+        after = ud_skip_set(text, ud_line_end(text, after), " \t\n");
     }
     if (ud_str_at(text, after) == ',') {
-        cut(splice, entry->start, skip(text, after + 1, " "));
+        cut(splice, entry->start, ud_skip_set(text, after + 1, " "));
     } else {
         cut(splice, entry->start, entry->end);
         drop_last_comma(splice);
@@ -65,12 +57,9 @@ void ud_remove_entry(struct ud_splice *splice, enum ud_syntax syntax, const stru
         return;
     }
     ud_str text = splice->from->text;
-    size_t line = entry->start;
-    while (line > 0 && ud_is_one_of(text.data[line - 1], " \t")) {
-        line--;
-    }
-    bool own_line = line == 0 || text.data[line - 1] == '\n';
-    size_t next = ud_min(ud_str_find_char(text, entry->end, '\n'), text.size - 1) + 1;
+    size_t line = ud_skip_back(text, entry->start, UD_BLANKS);
+    bool own_line = ud_starts_line(text, line);
+    size_t next = ud_min(ud_line_end(text, entry->end) + 1, text.size);
     if (last && syntax == UD_YAML) {
         /* Nothing at all would be null. A list may stand as far left as its key; [] may not. */
         cut(splice, entry->start, entry->end);

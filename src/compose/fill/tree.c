@@ -35,8 +35,7 @@ static bool keeps_block(const struct ud_node *node, ud_str text)
 {
     ud_str lead = leading_space(text);
     return node->style == UD_STYLE_LITERAL && ud_yaml_fits_block(text) &&
-           ud_str_equal(lead, leading_space(node->text)) && !ud_str_contains(lead, " ") &&
-           !ud_str_contains(lead, "\t") &&
+           ud_str_equal(lead, leading_space(node->text)) && !ud_str_any_in(lead, UD_BLANKS) &&
            ud_str_equal(trailing_space(text), trailing_space(node->text));
 }
 
@@ -44,12 +43,8 @@ static bool rewrite_block(struct ud_splice *splice, const struct ud_node *node,
                           struct ud_source *text)
 {
     ud_str raw = ud_str_trim_end(ud_str_slice(node->source->text, 0, node->end));
-    size_t header_end = ud_str_find_char(raw, node->start, '\n');
-    size_t start = raw.size - ud_str_trim_start(ud_str_from(raw, header_end)).size;
-    size_t indent = 0;
-    while (raw.data[start - indent - 1] == ' ') {
-        indent++;
-    }
+    size_t start = ud_skip_set(raw, ud_line_end(raw, node->start), UD_SPACES);
+    size_t indent = start - ud_skip_back(raw, start, " ");
     if (indent == 0) {
         return false;
     }
@@ -69,9 +64,9 @@ static bool rewrite_block(struct ud_splice *splice, const struct ud_node *node,
 /* Where the first thing that was filled in starts. */
 static size_t first_filling(const struct ud_source *text)
 {
-    for (size_t i = 0; i < text->segments.count; i++) {
-        if (text->segments.items[i].origin_size == 0) {
-            return text->segments.items[i].start;
+    UD_EACH_AT (const struct ud_segment *, segment, text->segments) {
+        if (segment->origin_size == 0) {
+            return segment->start;
         }
     }
     return 0;

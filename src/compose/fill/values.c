@@ -12,30 +12,26 @@ enum { FINDINGS_WITH_SUGGESTIONS = 100 };
 
 void ud_values_keep_spelling(struct ud_node *node)
 {
-    if (!node) {
-        return;
-    }
-    if ((node->kind & UD_NUMBER) && !ud_is_json_number(node->text)) {
+    if (ud_node_is(node, UD_NUMBER) && !ud_is_json_number(node->text)) {
         node->kind = UD_STRING;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        ud_values_keep_spelling(node->entries[i].value);
+    UD_EACH_VALUE (value, node) {
+        ud_values_keep_spelling(value);
     }
 }
 
 bool ud_values_check_tags(struct ud_cx *cx, const struct ud_node *node)
 {
     ud_str tag = ud_str_of(node->tag);
-    bool ok = !node->tag || (ud_str_starts(tag, "tag:yaml.org,2002:") &&
-                             ud_str_in(ud_str_from(tag, strlen("tag:yaml.org,2002:")),
-                                       "str|int|float|bool|null|map|seq"));
+    bool ok = !node->tag || (ud_str_take(&tag, "tag:yaml.org,2002:") &&
+                             ud_str_in(tag, "str|int|float|bool|null|map|seq"));
     if (!ok) {
         ud_fatal(cx, ud_node_place(node), UD_CODE("syntax"),
                  "YAML takes the word with a ! here for a tag, and would drop it");
         ud_help(cx, "put text that starts with ! in quotes");
     }
-    for (size_t i = 0; i < node->count; i++) {
-        ok &= node->entries[i].alias || ud_values_check_tags(cx, node->entries[i].value);
+    UD_EACH_ENTRY (entry, node) {
+        ok &= entry->alias || ud_values_check_tags(cx, entry->value);
     }
     return ok;
 }
@@ -61,7 +57,7 @@ static void merge_into(struct ud_arena *arena, struct ud_node *into, const struc
 
 /* {a: {b: TEXT}} for the name a.b. The text has no source: nothing says what type it is. */
 static struct ud_node *map_of_one(struct ud_cx *cx, const struct ud_added_value *added,
-                                  struct ud_source *source)
+                                  const struct ud_source *source)
 {
     ud_str name = added->name ? ud_str_of(added->name) : (ud_str){0};
     struct ud_place at = ud_place_named(cx->arena, source->name);
@@ -86,6 +82,18 @@ static struct ud_node *map_of_one(struct ud_cx *cx, const struct ud_added_value 
     return root;
 }
 
+struct ud_node *ud_values_read(struct ud_cx *cx, const ud_input *input, const char *what)
+{
+    struct ud_source *source = ud_input_read(cx, input);
+    if (source) {
+        source->secret = true;
+        source = ud_text_read(cx, source);
+    }
+    struct ud_node *map = source ? ud_data_read_map(cx, source, what) : NULL;
+    ud_values_keep_spelling(map);
+    return map && ud_values_check_tags(cx, map) ? map : NULL;
+}
+
 static struct ud_node *load_one(struct ud_cx *cx, const struct ud_added_value *added)
 {
     if (added->variable) {
@@ -95,18 +103,11 @@ static struct ud_node *load_one(struct ud_cx *cx, const struct ud_added_value *a
         ud_help(cx, "export it, and give its name without a $");
         return NULL;
     }
-    struct ud_source *source = ud_input_read(cx, &added->input);
-    if (!source) {
-        return NULL;
+    if (!added->name && !added->unknown) {
+        return ud_values_read(cx, &added->input, "the values file");
     }
-    source->secret = true;
-    if (added->name || added->unknown) {
-        return map_of_one(cx, added, source);
-    }
-    source = ud_text_read(cx, source);
-    struct ud_node *map = source ? ud_data_read_map(cx, source, "the values file") : NULL;
-    ud_values_keep_spelling(map);
-    return map && ud_values_check_tags(cx, map) ? map : NULL;
+    const struct ud_source *source = ud_input_read(cx, &added->input);
+    return source ? map_of_one(cx, added, source) : NULL;
 }
 
 struct ud_node *ud_values_load(struct ud_cx *cx, const struct ud_added_values *values)
@@ -143,8 +144,7 @@ struct ud_node *ud_scope_find(struct ud_arena *arena, const struct ud_scope *sco
 {
     bool stopped = false;
     if (scope->group_wins) {
-        ud_str first = ud_str_slice(name, 0, ud_str_find_char(name, 0, '.'));
-        bool own = follow(scope->group, first, &stopped) != NULL;
+        bool own = follow(scope->group, ud_str_before(name, '.'), &stopped) != NULL;
         return follow(own ? scope->group : scope->values, name, &stopped);
     }
     struct ud_node *over = follow(scope->values, name, &stopped);
@@ -165,8 +165,8 @@ static void offer_siblings(struct ud_guess *guess, struct ud_node *values, ud_st
 {
     bool stopped;
     const struct ud_node *map = parent.size ? follow(values, parent, &stopped) : values;
-    for (size_t i = 0; ud_node_is(map, UD_MAP) && i < map->count; i++) {
-        ud_guess_offer(guess, map->entries[i].key->text);
+    UD_EACH_ENTRY (entry, ud_node_if(map, UD_MAP)) {
+        ud_guess_offer(guess, entry->key->text);
     }
 }
 
@@ -179,13 +179,9 @@ struct ud_node *ud_scope_require(struct ud_cx *cx, const struct ud_scope *scope,
     }
     ud_fatal(cx, at, UD_CODE("missing-value"), "the %s %s is %s", scope->inputs ? "input" : "value",
              ud_quoted(cx, name), value ? "null" : "not given");
-    size_t last = name.size;
-    while (last > 0 && name.data[last - 1] != '.') {
-        last--;
-    }
-    struct ud_guess guess = {.word = ud_str_from(name, last)};
+    struct ud_guess guess = {.word = ud_str_after_last(name, '.')};
     if (!value && cx->findings->errors < FINDINGS_WITH_SUGGESTIONS) {
-        ud_str parent = ud_str_slice(name, 0, ud_max(last, 1) - 1);
+        ud_str parent = ud_str_slice(name, 0, ud_max(name.size - guess.word.size, 1) - 1);
         offer_siblings(&guess, scope->values, parent);
         offer_siblings(&guess, scope->group, parent);
     }
@@ -242,8 +238,8 @@ void ud_needs_add_all(struct ud_arena *arena, struct ud_needs *needs, const stru
 bool ud_needs_wait(struct ud_arena *arena, const struct ud_needs *needs,
                    const struct ud_scope *scope)
 {
-    for (size_t i = 0; i < needs->names.count; i++) {
-        const struct ud_node *value = ud_scope_find(arena, scope, needs->names.items[i]);
+    UD_EACH (ud_str, name, needs->names) {
+        const struct ud_node *value = ud_scope_find(arena, scope, name);
         if (value && ud_node_holds_pending(value)) {
             return true;
         }
@@ -255,7 +251,7 @@ static void offer_needs(struct ud_guess *guess, const struct ud_needs *needs)
 {
     UD_EACH (ud_str, name, needs->names) {
         ud_guess_offer(guess, name);
-        ud_guess_offer(guess, ud_str_slice(name, 0, ud_str_find_char(name, 0, '.')));
+        ud_guess_offer(guess, ud_str_before(name, '.'));
     }
 }
 
@@ -294,8 +290,8 @@ static void report_unused(struct ud_cx *cx, struct takers takers, const struct u
 static void check_unused_in(struct ud_cx *cx, struct takers takers, const struct ud_node *map,
                             ud_str path)
 {
-    for (size_t i = 0; ud_node_is(map, UD_MAP) && i < map->count; i++) {
-        const struct ud_node *key = map->entries[i].key;
+    UD_EACH_ENTRY (entry, ud_node_if(map, UD_MAP)) {
+        const struct ud_node *key = entry->key;
         ud_str name = key->text;
         if (path.size) {
             name = ud_str_of(ud_format(cx->arena, "%s.%s", path.data, name.data));
@@ -306,7 +302,7 @@ static void check_unused_in(struct ud_cx *cx, struct takers takers, const struct
             report_unused(cx, takers, key, name);
         } else if (!ud_table_has(&takers.shared->known, name) &&
                    !ud_table_has(&takers.own->known, name)) {
-            check_unused_in(cx, takers, map->entries[i].value, name);
+            check_unused_in(cx, takers, entry->value, name);
         }
     }
 }
@@ -314,6 +310,5 @@ static void check_unused_in(struct ud_cx *cx, struct takers takers, const struct
 void ud_values_check_unused(struct ud_cx *cx, const struct ud_node *values,
                             const struct ud_needs *needs, const struct ud_needs *more)
 {
-    static const struct ud_needs none;
-    check_unused_in(cx, (struct takers){needs, more ? more : &none}, values, UD_STR(""));
+    check_unused_in(cx, (struct takers){needs, more}, values, UD_STR(""));
 }

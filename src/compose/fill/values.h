@@ -8,6 +8,8 @@
 /* One map, in which later values have won. An unknown value is a pending node, and the map itself
  * is pending if all that it lacks is unknown. Takes NULL, and gives NULL after a finding. */
 struct ud_node *ud_values_load(struct ud_cx *cx, const struct ud_added_values *values);
+/* A map of values or inputs, which `what` names. No finding shows its lines. NULL after one. */
+struct ud_node *ud_values_read(struct ud_cx *cx, const ud_input *input, const char *what);
 /* False after reporting each YAML tag that would silently take text away. */
 bool ud_values_check_tags(struct ud_cx *cx, const struct ud_node *node);
 /* Makes text of each number that JSON could not spell, such as 0755. Takes NULL. */
@@ -45,9 +47,18 @@ void ud_needs_add_all(struct ud_arena *arena, struct ud_needs *needs, const stru
 /* Whether any of them is unknown, so that filling leaves its placeholder standing. */
 bool ud_needs_wait(struct ud_arena *arena, const struct ud_needs *needs,
                    const struct ud_scope *scope);
-/* Warns of each entry of `values` (NULL too) that neither `needs` nor `more` (NULL too) takes. */
+/* Warns of each entry of `values` (NULL too) that neither `needs` nor `more` takes. */
 void ud_values_check_unused(struct ud_cx *cx, const struct ud_node *values,
                             const struct ud_needs *needs, const struct ud_needs *more);
+
+/* The name of the value that a scalar was filled with, or NULL. */
+static inline const char *ud_value_in(const struct ud_node *node)
+{
+    return ud_source_value_in(node->source, node->start, node->end);
+}
+
+/* The first node in a template's input that was filled with a value; or else the input. */
+const struct ud_node *ud_value_holder(const struct ud_node *input);
 
 struct ud_filtered {
     /* It is optional and not given; the text is then empty. */

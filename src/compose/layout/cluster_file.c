@@ -7,10 +7,14 @@
 #include "tree/read.h"
 
 /* NULL after a finding. */
-static const struct ud_node *read_description(struct ud_cx *cx, const char *path,
-                                              struct ud_place named_at)
+static const struct ud_node *read_description(struct ud_cx *cx, const struct ud_spec *spec)
 {
-    struct ud_source *source = ud_text_read(cx, ud_file_read(cx, path, named_at));
+    /* A failure to read it is reported at the manifest's line, or else at the file itself. */
+    struct ud_place at = spec->option_at[UD_OPTION_CLUSTER_FILE];
+    if (at.offset == UD_NOT_FOUND) {
+        at = (struct ud_place){0};
+    }
+    struct ud_source *source = ud_text_read(cx, ud_file_read(cx, spec->cluster_file, at));
     const struct ud_node *root = source ? ud_data_read_map(cx, source, "the cluster file") : NULL;
     const struct ud_node *inner = ud_map_get(root, "cluster");
     /* With --query cluster, the AWS command prints the inner object alone. */
@@ -49,20 +53,12 @@ static bool add_inputs(struct ud_cx *cx, struct ud_node *cluster, const struct u
     return whole;
 }
 
-/* The version is left out: nodes that are composed for a cluster may run an older one. */
-bool ud_cluster_file_read(struct ud_cx *cx, struct ud_node *cluster, const char *path,
-                          struct ud_place named_at)
+bool ud_cluster_file_read(struct ud_cx *cx, const struct ud_spec *spec, bool checking)
 {
-    const struct ud_node *root = read_description(cx, path, named_at);
-    return root && add_inputs(cx, cluster, root);
-}
-
-bool ud_cluster_file_use(struct ud_cx *cx, struct ud_node *cluster, const char *path)
-{
-    const struct ud_node *root = read_description(cx, path, (struct ud_place){0});
+    const struct ud_node *root = read_description(cx, spec);
     const struct ud_node *version = ud_map_get(root, "version");
-    if (version && !cx->findings->kubernetes) {
+    if (checking && version && !cx->findings->kubernetes) {
         ud_use_kubernetes(cx, version->text, ud_at(version->source, UD_NOT_FOUND));
     }
-    return root && add_inputs(cx, cluster, root);
+    return root && add_inputs(cx, spec->cluster, root);
 }

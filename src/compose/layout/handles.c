@@ -3,7 +3,6 @@
 #include "compose/layout/manifest_schema.h"
 #include "compose/layout/spec.h"
 #include "file/system.h"
-#include "tree/placeholder.h"
 
 #include <stdlib.h>
 

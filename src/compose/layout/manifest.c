@@ -1,13 +1,10 @@
 /* Turns a manifest into a spec. The schema reports each mistake; this takes what is left. */
 #include "compose/layout/spec.h"
 
-#include "compose/fill/values.h"
 #include "compose/layout/manifest_schema.h"
-#include "compose/layout/manifest_secrets.h"
 #include "compose/templates/inputs.h"
 #include "file/file.h"
 #include "file/text.h"
-#include "tree/placeholder.h"
 
 struct reader {
     struct ud_cx *cx;
@@ -20,11 +17,6 @@ static struct ud_node *field(const struct ud_node *map, const char *key, unsigne
 {
     struct ud_node *node = ud_map_get(map, key);
     return ud_node_is(node, kinds) ? node : NULL;
-}
-
-static size_t count_of(const struct ud_node *node)
-{
-    return node ? node->count : 0;
 }
 
 /* Terraform gives "" for an attribute that is not set. */
@@ -45,10 +37,9 @@ struct ud_node *ud_inputs_read_files(struct ud_cx *cx, const char *manifest,
         return ud_map_new(cx->arena);
     }
     struct ud_node *inputs = ud_node_copy(cx->arena, with);
-    for (size_t i = 0; i < inputs->count; i++) {
-        struct ud_node **input = &inputs->entries[i].value;
-        struct ud_given file = given(manifest, *input, "file");
-        if (!file.text || (*input)->count != 1) {
+    UD_EACH_ENTRY (input, inputs) {
+        struct ud_given file = given(manifest, input->value, "file");
+        if (!file.text || input->value->count != 1) {
             continue;
         }
         struct ud_source *source =
@@ -57,14 +48,12 @@ struct ud_node *ud_inputs_read_files(struct ud_cx *cx, const char *manifest,
             return NULL;
         }
         source->secret = part->sensitive;
-        if (ud_template_keeps_bytes(cx->arena, part->from.text, inputs->entries[i].key->text)) {
+        if (ud_template_keeps_bytes(cx->arena, part->from.text, input->key->text)) {
             source->secret |= ud_text_find_binary(source->text) != UD_NOT_FOUND;
         } else if (!(source = ud_text_read(cx, source))) {
             return NULL;
         }
-        *input = ud_string_new(cx->arena, ud_str_copy(cx->arena, source->text));
-        (*input)->source = source;
-        (*input)->end = (uint32_t)source->text.size;
+        input->value = ud_input_of_source(cx->arena, source);
     }
     return inputs;
 }
@@ -138,11 +127,11 @@ static void read_parts(const struct reader *r, struct ud_part_specs *parts,
 {
     for (size_t slot = 0; slot < UD_SLOT_COUNT; slot++) {
         const struct ud_node *list = field(owner, ud_slot_keys[slot], UD_LIST);
-        for (size_t i = 0; i < count_of(list); i++) {
-            const struct ud_node *node = list->entries[i].value;
+        UD_EACH_VALUE (node, list) {
             struct ud_part_spec part = {.slot = (ud_slot)slot};
             read_part_options(r, &part, node);
-            const char *place = ud_format(r->cx->arena, "%s%s[%zu]", prefix, ud_slot_keys[slot], i);
+            const char *place =
+                ud_format(r->cx->arena, "%s%s[%zu]", prefix, ud_slot_keys[slot], node_index);
             if (read_origin(r, &part, node, ud_or(part.label, place))) {
                 UD_PUSH(r->cx->arena, parts->list, part);
             } else if (!ud_failed(r->cx)) {
@@ -175,8 +164,8 @@ static void read_option(const struct reader *r, size_t option, struct ud_node *n
         (row->takes == UD_TAKES_INPUTS && has_items)) {
         ud_map_set(r->cx->arena, r->spec->cluster, ud_option_key(row), node);
     } else if (row->takes == UD_TAKES_TEXTS) {
-        for (size_t i = 0; has_items && i < node->count; i++) {
-            read_text(r, option, node->entries[i].value);
+        UD_EACH_VALUE (item, ud_node_if(node, UD_LIST)) {
+            read_text(r, option, item);
         }
     } else if (!ud_option_is_input(row)) {
         read_text(r, option, node);
@@ -188,12 +177,12 @@ static void read_options(const struct reader *r, const struct ud_node *root)
     /* The cluster's inputs come first, and as they are written: a plan's digest has that order.
      * Setting one again below leaves it in its place. */
     const struct ud_node *cluster = field(root, "cluster", UD_MAP);
-    for (size_t i = 0; i < count_of(cluster); i++) {
+    UD_EACH_ENTRY (entry, cluster) {
         for (size_t option = 0; option < ud_option_count; option++) {
             const struct ud_option_row *row = &ud_options[option];
             if (ud_option_is_input(row) && ud_str_starts(ud_str_of(row->path), "cluster.") &&
-                ud_str_is(cluster->entries[i].key->text, ud_option_key(row))) {
-                read_option(r, option, cluster->entries[i].value);
+                ud_str_is(entry->key->text, ud_option_key(row))) {
+                read_option(r, option, entry->value);
             }
         }
     }
@@ -206,12 +195,11 @@ static void read_options(const struct reader *r, const struct ud_node *root)
 
 static void read_groups(const struct reader *r, const struct ud_node *groups)
 {
-    for (size_t i = 0; i < count_of(groups); i++) {
-        const struct ud_entry *entry = &groups->entries[i];
+    UD_EACH_ENTRY (entry, groups) {
         struct ud_group_spec group = {.name = entry->key->text.data,
                                       .at = ud_node_place(entry->key),
-                                      .values = field(entry->value, "values", UD_MAP)};
-        ud_values_keep_spelling(group.values);
+                                      .scope.group = field(entry->value, "values", UD_MAP)};
+        ud_values_keep_spelling(group.scope.group);
         read_parts(r, &group.parts, entry->value, ud_format(r->cx->arena, "%s.", group.name));
         UD_PUSH(r->cx->arena, r->spec->groups, group);
     }

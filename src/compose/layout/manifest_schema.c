@@ -3,7 +3,6 @@
 
 #include "compose/layout/spec.h"
 #include "kubelet/kubelet.h"
-#include "tree/placeholder.h"
 
 #define TEXT .kinds = UD_MANIFEST_TEXT
 #define YES_OR_NO UD_MANIFEST_YES "|" UD_MANIFEST_NO
@@ -100,14 +99,19 @@ static void refuse_bare_item(const struct ud_visit *visit)
     ud_help(visit->cx, "write \"- file: PATH\"; a part that may be left out is an empty content");
 }
 
-bool ud_is_group_name(ud_str name)
+bool ud_has_no_control(ud_str text)
 {
-    for (size_t i = 0; i < name.size; i++) {
-        if ((unsigned char)name.data[i] < ' ' || name.data[i] == 0x7F) {
+    for (size_t i = 0; i < text.size; i++) {
+        if ((unsigned char)text.data[i] < ' ' || text.data[i] == 0x7F) {
             return false;
         }
     }
-    return name.size > 0;
+    return true;
+}
+
+bool ud_is_group_name(ud_str name)
+{
+    return name.size > 0 && ud_has_no_control(name);
 }
 
 static void check_group_name(const struct ud_visit *visit)

@@ -1,24 +1,17 @@
-#include "compose/layout/manifest_secrets.h"
-
-#include "compose/fill/values.h"
+/* Keeps the sensitive parts and the values that a manifest holds out of findings. */
 #include "compose/layout/manifest_schema.h"
+
+#include "compose/layout/spec.h"
 #include "file/text.h"
-#include "model/target.h"
 #include "tree/read.h"
 
 #include <stdlib.h>
-
-#define SLOT_KEYS "pre|node_config|post"
 
 /* The offset of the first `word` that is written as a key, or UD_NOT_FOUND. */
 static size_t find_key(ud_str text, const char *word)
 {
     for (size_t at = 0; (at = ud_str_find(text, at, word)) != UD_NOT_FOUND; at++) {
-        size_t end = at + strlen(word);
-        while (ud_is_one_of(ud_str_at(text, end), "\"' \t")) {
-            end++;
-        }
-        if (ud_str_at(text, end) == ':') {
+        if (ud_str_at(text, ud_skip_set(text, at + strlen(word), "\"' \t")) == ':') {
             return at;
         }
     }
@@ -64,11 +57,11 @@ static bool hide_scalars(struct ud_arena *arena, const struct ud_node *node, boo
         hide(arena, node);
         return keys || node->style == UD_STYLE_LITERAL || node->style == UD_STYLE_FOLDED;
     }
-    for (size_t i = 0; i < node->count; i++) {
-        if (keys && node->entries[i].key) {
-            hide(arena, node->entries[i].key);
+    UD_EACH_ENTRY (entry, node) {
+        if (keys && entry->key) {
+            hide(arena, entry->key);
         }
-        keys = hide_scalars(arena, node->entries[i].value, keys);
+        keys = hide_scalars(arena, entry->value, keys);
     }
     return keys;
 }
@@ -97,11 +90,9 @@ bool ud_manifest_part_is_sensitive(const struct ud_node *part)
 
 static void hide_sensitive_parts(struct ud_arena *arena, const struct ud_node *owner, bool all)
 {
-    ud_str slots = UD_STR(SLOT_KEYS);
-    for (ud_str slot; ud_str_split(&slot, &slots, '|');) {
-        const struct ud_entry *list = ud_map_find(owner, slot);
-        for (size_t i = 0; list && i < list->value->count; i++) {
-            const struct ud_node *part = list->value->entries[i].value;
+    for (size_t slot = 0; slot < UD_SLOT_COUNT; slot++) {
+        const struct ud_node *list = ud_map_get(owner, ud_slot_keys[slot]);
+        UD_EACH_VALUE (part, list) {
             if (all || ud_manifest_part_is_sensitive(part)) {
                 hide_all_but(arena, part,
                              "file|value|template|type|name|merge_type|label|sensitive|literal");
@@ -124,8 +115,7 @@ static const struct ud_field *row_of(const struct ud_field *rows, const struct u
 static void hide_secrets(struct ud_arena *arena, const struct ud_field *schema,
                          const struct ud_node *root)
 {
-    const struct ud_node *name = ud_map_get(root, "target");
-    const struct ud_target *target = name ? ud_target_named(name->text) : NULL;
+    const struct ud_target *target = ud_target_named(ud_node_text(ud_map_get(root, "target")));
     bool all = target && target->sensitive;
     const struct ud_node *groups = ud_map_get(root, "groups");
     hide_sensitive_parts(arena, root, all);
@@ -137,7 +127,7 @@ static void hide_secrets(struct ud_arena *arena, const struct ud_field *schema,
     }
     UD_EACH_VALUE (group, groups) {
         hide_sensitive_parts(arena, group, all);
-        hide_all_but(arena, group, SLOT_KEYS);
+        hide_all_but(arena, group, "pre|node_config|post");
     }
 }
 
@@ -187,8 +177,7 @@ struct ud_node *ud_manifest_parse(struct ud_cx *cx, const struct ud_field *schem
     bool secret = raw->secret;
     /* Until it is parsed, nobody knows which of its lines hold secrets. */
     ud_str text = ud_text_decode(cx->arena, raw->text);
-    raw->secret |= ud_str_contains(text, "values") || ud_str_contains(text, "sensitive") ||
-                   names_sensitive_target(text);
+    raw->secret |= ud_str_mentions(text, "values|sensitive") || names_sensitive_target(text);
     struct ud_source *source = ud_text_read(cx, raw);
     if (!source) {
         return NULL;

@@ -7,39 +7,38 @@
 #define PART(member) offsetof(struct ud_part_spec, member)
 
 const struct ud_option_row ud_options[] = {
-    [UD_OPTION_TARGET] = {"--target", "target", UD_TAKES_TARGET, SPEC(target), 1},
-    [UD_OPTION_VIA] = {"--via", "via", UD_TAKES_LAUNCHER, SPEC(via), 2},
-    [UD_OPTION_STRICT] = {"--strict", "strict", UD_TAKES_SWITCH, SPEC(strict), 0},
-    [UD_OPTION_ALLOW] = {"--allow", "allow", UD_TAKES_TEXTS, SPEC(allow), 0},
-    [UD_OPTION_GROUP] = {"--group", NULL, UD_TAKES_TEXT, SPEC(group), 0},
-    [UD_OPTION_CLUSTER_FILE] = {"--cluster", "cluster.file", UD_TAKES_PATH, SPEC(cluster_file), 0},
-    [UD_OPTION_CLUSTER_NAME] = {"--cluster-name", "cluster.name", UD_TAKES_INPUT, 0, 0},
-    [UD_OPTION_CLUSTER_ENDPOINT] = {"--cluster-endpoint", "cluster.endpoint", UD_TAKES_INPUT, 0, 0},
-    [UD_OPTION_CLUSTER_CA] = {"--cluster-ca", "cluster.ca", UD_TAKES_INPUT, 0, 0},
-    [UD_OPTION_CLUSTER_CIDR] = {"--cluster-cidr", "cluster.cidr", UD_TAKES_INPUT, 0, 0},
-    [UD_OPTION_BOOTSTRAP_ARG] = {"--bootstrap-arg", "bootstrap_args", UD_TAKES_INPUTS, 0, 0},
-    [UD_OPTION_GZIP] = {"--gzip", "output.gzip", UD_TAKES_GZIP, SPEC(gzip), 3},
-    [UD_OPTION_BASE64] = {"--base64", "output.base64", UD_TAKES_SWITCH, SPEC(base64), 4},
-    [UD_OPTION_BOUNDARY] = {"--boundary", "output.boundary", UD_TAKES_TEXT, SPEC(boundary), 7},
-    [UD_OPTION_MAX_SIZE] = {"--max-size", "output.max_size", UD_TAKES_SIZE, SPEC(max_size), 6},
-    [UD_OPTION_EXPECT] = {"ud:expect", NULL, UD_TAKES_TEXT, SPEC(expect), 0},
-    [UD_OPTION_DNS_IP] = {"dns_ips", "cluster.dns_ips", UD_TAKES_INPUTS, 0, 0},
-    [UD_OPTION_PERSIST] = {"persist", "persist", UD_TAKES_SWITCH, SPEC(persist), 5},
+    [UD_OPTION_TARGET] = {"--target", "target", UD_TAKES_TARGET, SPEC(target)},
+    [UD_OPTION_VIA] = {"--via", "via", UD_TAKES_LAUNCHER, SPEC(via)},
+    [UD_OPTION_STRICT] = {"--strict", "strict", UD_TAKES_SWITCH, SPEC(strict)},
+    [UD_OPTION_ALLOW] = {"--allow", "allow", UD_TAKES_TEXTS, SPEC(allow)},
+    [UD_OPTION_GROUP] = {"--group", NULL, UD_TAKES_TEXT, SPEC(group)},
+    [UD_OPTION_CLUSTER_FILE] = {"--cluster", "cluster.file", UD_TAKES_PATH, SPEC(cluster_file)},
+    [UD_OPTION_CLUSTER_NAME] = {"--cluster-name", "cluster.name", UD_TAKES_INPUT, 0},
+    [UD_OPTION_CLUSTER_ENDPOINT] = {"--cluster-endpoint", "cluster.endpoint", UD_TAKES_INPUT, 0},
+    [UD_OPTION_CLUSTER_CA] = {"--cluster-ca", "cluster.ca", UD_TAKES_INPUT, 0},
+    [UD_OPTION_CLUSTER_CIDR] = {"--cluster-cidr", "cluster.cidr", UD_TAKES_INPUT, 0},
+    [UD_OPTION_BOOTSTRAP_ARG] = {"--bootstrap-arg", "bootstrap_args", UD_TAKES_INPUTS, 0},
+    [UD_OPTION_GZIP] = {"--gzip", "output.gzip", UD_TAKES_GZIP, SPEC(gzip)},
+    [UD_OPTION_BASE64] = {"--base64", "output.base64", UD_TAKES_SWITCH, SPEC(base64)},
+    [UD_OPTION_BOUNDARY] = {"--boundary", "output.boundary", UD_TAKES_TEXT, SPEC(boundary)},
+    [UD_OPTION_MAX_SIZE] = {"--max-size", "output.max_size", UD_TAKES_SIZE, SPEC(max_size)},
+    [UD_OPTION_EXPECT] = {"ud:expect", NULL, UD_TAKES_TEXT, SPEC(expect)},
+    [UD_OPTION_DNS_IP] = {"dns_ips", "cluster.dns_ips", UD_TAKES_INPUTS, 0},
+    [UD_OPTION_PERSIST] = {"persist", "persist", UD_TAKES_SWITCH, SPEC(persist)},
     [UD_OPTION_KUBERNETES_VERSION] = {"--kubernetes-version", "kubernetes_version",
-                                      UD_TAKES_RELEASE, SPEC(kubernetes_version), 0},
-    [UD_OPTION_SELECT] = {"--select", NULL, UD_TAKES_TEXT, SPEC(select), 0},
+                                      UD_TAKES_RELEASE, SPEC(kubernetes_version)},
+    [UD_OPTION_SELECT] = {"--select", NULL, UD_TAKES_TEXT, SPEC(select)},
 };
 
-/* A digest has the parts as they are planned, and so needs none of these. */
 const struct ud_option_row ud_part_options[] = {
-    [UD_PART_TYPE] = {"--type", "type", UD_TAKES_HEADER, PART(type), 0},
-    [UD_PART_NAME] = {"--name", "name", UD_TAKES_HEADER, PART(name), 0},
-    [UD_PART_MERGE_TYPE] = {"--merge-type", "merge_type", UD_TAKES_HEADER, PART(merge_type), 0},
-    [UD_PART_LITERAL] = {"--literal", "literal", UD_TAKES_SWITCH, PART(literal), 0},
-    [UD_PART_SENSITIVE] = {"--sensitive", "sensitive", UD_TAKES_SWITCH, PART(sensitive), 0},
-    [UD_PART_LABEL] = {"label", "label", UD_TAKES_LABEL, PART(label), 0},
-    [UD_PART_VERBATIM] = {"verbatim", "verbatim", UD_TAKES_SWITCH, PART(verbatim), 0},
-    [UD_PART_OFFLOAD] = {"--offload", "offload", UD_TAKES_HEADER, PART(offload), 0},
+    [UD_PART_TYPE] = {"--type", "type", UD_TAKES_HEADER, PART(type)},
+    [UD_PART_NAME] = {"--name", "name", UD_TAKES_HEADER, PART(name)},
+    [UD_PART_MERGE_TYPE] = {"--merge-type", "merge_type", UD_TAKES_HEADER, PART(merge_type)},
+    [UD_PART_LITERAL] = {"--literal", "literal", UD_TAKES_SWITCH, PART(literal)},
+    [UD_PART_SENSITIVE] = {"--sensitive", "sensitive", UD_TAKES_SWITCH, PART(sensitive)},
+    [UD_PART_LABEL] = {"label", "label", UD_TAKES_LABEL, PART(label)},
+    [UD_PART_VERBATIM] = {"verbatim", "verbatim", UD_TAKES_SWITCH, PART(verbatim)},
+    [UD_PART_OFFLOAD] = {"--offload", "offload", UD_TAKES_HEADER, PART(offload)},
 };
 
 const size_t ud_option_count = UD_COUNT(ud_options);
@@ -140,55 +139,5 @@ void ud_option_store(struct ud_arena *arena, void *owner, const struct ud_option
         break;
     default:
         *(const char **)member = given.text;
-    }
-}
-
-void ud_digest_add(struct ud_buf *out, ud_str text)
-{
-    ud_buf_printf(out, "%zu:", text.size);
-    ud_buf_add(out, text);
-}
-
-/* Stored plans hold digests, so these spellings never change. */
-static void digest_member(struct ud_buf *out, enum ud_takes takes, const void *member, bool set)
-{
-    const struct ud_givens *texts = member;
-    switch (takes) {
-    case UD_TAKES_SWITCH:
-        ud_buf_printf(out, "%d ", *(const bool *)member);
-        break;
-    case UD_TAKES_SIZE:
-        ud_buf_printf(out, "%d %zu ", set, *(const size_t *)member);
-        break;
-    case UD_TAKES_TARGET:
-        ud_buf_printf(out, "%s ", (*(const struct ud_target *const *)member)->name);
-        break;
-    case UD_TAKES_LAUNCHER:
-        ud_buf_printf(out, "%s ", ud_via_name(*(const struct ud_launcher *const *)member));
-        break;
-    case UD_TAKES_GZIP:
-        ud_buf_printf(out, "%d ", (int)*(const enum ud_gzip *)member);
-        break;
-    case UD_TAKES_TEXTS:
-        for (size_t i = 0; i < texts->list.count; i++) {
-            ud_digest_add(out, ud_str_of(texts->list.items[i].text));
-        }
-        break;
-    default:
-        ud_digest_add(out, ud_str_of(*(const char *const *)member));
-    }
-}
-
-void ud_digest_add_options(struct ud_buf *out, const struct ud_spec *spec)
-{
-    for (unsigned place = 1; place <= UD_DIGEST_IF_SET; place++) {
-        for (size_t i = 0; i < ud_option_count; i++) {
-            const struct ud_option_row *row = &ud_options[i];
-            bool set = spec->option_at[i].source != NULL;
-            if (row->digest == place && (set || place != UD_DIGEST_IF_SET)) {
-                ud_buf_puts(out, ud_text_if(place == UD_DIGEST_IF_SET, row->flag));
-                digest_member(out, row->takes, (const char *)spec + row->member, set);
-            }
-        }
     }
 }

@@ -1,4 +1,5 @@
-/* The options of a layout and of a part. A new one is an enumerator, a member and a row. */
+/* The options of a layout and of a part. A new one is an enumerator, a member and a row. One that
+ * decides bytes also goes into the digest, in plan_report.c. */
 #ifndef UD_COMPOSE_LAYOUT_OPTIONS_H
 #define UD_COMPOSE_LAYOUT_OPTIONS_H
 
@@ -30,9 +31,6 @@ enum ud_takes {
     UD_TAKES_INPUTS,
 };
 
-/* For a new option that decides bytes: the digests of layouts without it stay as they are. */
-enum { UD_DIGEST_IF_SET = 8 };
-
 struct ud_option_row {
     /* What findings and messages call it. */
     const char *flag;
@@ -41,8 +39,6 @@ struct ud_option_row {
     enum ud_takes takes;
     /* In struct ud_spec, or struct ud_part_spec. */
     size_t member;
-    /* Its place in a plan's digest, from 1; 0 if it decides no byte. */
-    unsigned digest;
 };
 
 extern const struct ud_option_row ud_options[];
@@ -58,8 +54,7 @@ static inline bool ud_option_is_input(const struct ud_option_row *row)
 /* The last step of its path. */
 static inline const char *ud_option_key(const struct ud_option_row *row)
 {
-    const char *dot = strrchr(row->path, '.');
-    return dot ? dot + 1 : row->path;
+    return ud_str_after_last(ud_str_of(row->path), '.').data;
 }
 
 /* As "a|b|c"; NULL if it takes more than a few words. */

@@ -1,21 +1,18 @@
 #include "compose/layout/spec.h"
 
 #include "compose/compose.h"
-#include "compose/fill/values.h"
+#include "compose/fill/fillable.h"
 #include "file/file.h"
-#include "file/text.h"
 #include "finding/codes.h"
 #include "kubelet/kubelet.h"
-#include "tree/read.h"
+#include "tree/record.h"
 
 /* A flag's text is never shown: a shell variable may have put a secret there. */
 static struct ud_node *node_of_flag(struct ud_arena *arena, struct ud_given given)
 {
-    struct ud_node *node = ud_cstring_new(arena, given.text);
-    node->source = ud_source_new(arena, given.at.source->name, node->text);
-    node->source->secret = true;
-    node->end = (uint32_t)node->text.size;
-    return node;
+    struct ud_source *source = ud_source_new(arena, given.at.source->name, ud_str_of(given.text));
+    source->secret = true;
+    return ud_input_of_source(arena, source);
 }
 
 static void set_input(struct ud_arena *arena, struct ud_spec *spec, unsigned option,
@@ -28,9 +25,7 @@ static void set_input(struct ud_arena *arena, struct ud_spec *spec, unsigned opt
     }
     /* The first item replaces the manifest's list. */
     if (!spec->option_at[option].source) {
-        struct ud_node *list = ud_list_new(arena);
-        list->source = node->source;
-        ud_map_set(arena, spec->cluster, key, list);
+        ud_record_list(arena, spec->cluster, key)->source = node->source;
     }
     ud_list_add(arena, ud_map_get(spec->cluster, key), node);
 }
@@ -49,8 +44,8 @@ static void apply_settings(ud_result *result, struct ud_spec *spec,
                            const struct ud_added_settings *settings)
 {
     struct ud_arena *arena = &result->arena;
-    for (size_t i = 0; i < settings->list.count; i++) {
-        if (settings->list.items[i].option == UD_OPTION_CLUSTER_FILE) {
+    UD_EACH (struct ud_setting, setting, settings->list) {
+        if (setting.option == UD_OPTION_CLUSTER_FILE) {
             forget_cluster(arena, spec->cluster);
         }
     }
@@ -67,31 +62,15 @@ static void apply_settings(ud_result *result, struct ud_spec *spec,
     }
     spec->has_max_size = spec->option_at[UD_OPTION_MAX_SIZE].source != NULL;
     result->strict = spec->strict;
-    const struct ud_given *allow = spec->allow.list.items;
-    for (size_t i = 0; i < spec->allow.list.count; i++) {
-        ud_table_add(arena, &result->findings.allowed, ud_str_of(allow[i].text));
+    UD_EACH (struct ud_given, code, spec->allow.list) {
+        ud_table_add(arena, &result->findings.allowed, ud_str_of(code.text));
     }
     /* Only now, since one of them may suppress this very warning. */
-    for (size_t i = 0; i < spec->allow.list.count; i++) {
-        ud_code_check(&result->cx, allow[i].text, allow[i].at);
+    UD_EACH (struct ud_given, code, spec->allow.list) {
+        ud_code_check(&result->cx, code.text, code.at);
     }
     ud_use_kubernetes(&result->cx, ud_str_of(spec->kubernetes_version),
                       spec->option_at[UD_OPTION_KUBERNETES_VERSION]);
-}
-
-/* As with a manifest that is given as text, no finding shows its lines. NULL after a finding. */
-static struct ud_node *read_map(struct ud_cx *cx, ud_input input, const char *what)
-{
-    struct ud_source *source = ud_input_read(cx, &input);
-    if (source) {
-        source->secret = true;
-        source = ud_text_read(cx, source);
-    }
-    if (!source) {
-        return NULL;
-    }
-    struct ud_node *map = ud_data_read_map(cx, source, what);
-    return map && ud_values_check_tags(cx, map) ? map : NULL;
 }
 
 /* False after a finding. */
@@ -106,7 +85,7 @@ static bool read_added(struct ud_cx *cx, struct ud_part_spec *part, ud_input inp
     }
     input.name = ud_or(part->label, part->from.text);
     part->from.at = ud_place_named(cx->arena, input.name);
-    const struct ud_node *with = read_map(cx, input, "the text of the inputs");
+    const struct ud_node *with = ud_values_read(cx, &input, "the text of the inputs");
     if (with) {
         part->with = ud_inputs_read_files(cx, NULL, with, part);
     }
@@ -138,20 +117,17 @@ static void add_groups(struct ud_cx *cx, struct ud_spec *spec, const ud_layout *
         ud_table_add(cx->arena, &names, ud_str_of(spec->groups.items[i].name));
     }
     UD_EACH_AT (const struct ud_added_group *, added, layout->groups) {
-        ud_input input = added->input;
-        struct ud_group_spec group = {.name = ud_cstr_copy(cx->arena, input.name)};
+        struct ud_group_spec group = {.name = ud_cstr_copy(cx->arena, added->input.name)};
         group.at = ud_place_named(cx->arena, group.name);
-        if (ud_table_has(&names, ud_str_of(group.name))) {
+        if (!ud_table_add(cx->arena, &names, ud_str_of(group.name))) {
             ud_fatal(cx, group.at, UD_CODE("bad-group"), "two groups have this name");
             ud_help(cx, "rename one of them");
         }
-        ud_table_add(cx->arena, &names, ud_str_of(group.name));
         if (added->own) {
-            group.values = ud_values_load(cx, added->own);
-            group.values_win = true;
-        } else if (input.size > 0) {
-            group.values = read_map(cx, input, "the text of the values");
-            ud_values_keep_spelling(group.values);
+            group.scope =
+                (struct ud_scope){.group = ud_values_load(cx, added->own), .group_wins = true};
+        } else if (added->input.size > 0) {
+            group.scope.group = ud_values_read(cx, &added->input, "the text of the values");
         }
         UD_PUSH(cx->arena, spec->groups, group);
     }
@@ -159,6 +135,10 @@ static void add_groups(struct ud_cx *cx, struct ud_spec *spec, const ud_layout *
 
 bool ud_spec_load(ud_result *result, struct ud_spec *spec, const ud_layout *layout)
 {
+    static const ud_layout empty;
+    if (!layout) {
+        layout = &empty;
+    }
     struct ud_cx *cx = &result->cx;
     *spec = (struct ud_spec){.cluster = ud_map_new(cx->arena)};
     /* The manifest is read before `allow` is in force: no slip in it is ever suppressed. */
@@ -179,14 +159,7 @@ bool ud_spec_load(ud_result *result, struct ud_spec *spec, const ud_layout *layo
         }
         spec->incomplete |= !add_part(cx, parts, added);
     }
-    if (spec->cluster_file) {
-        /* A failure to read it is reported at the manifest's line, or else at the file itself. */
-        struct ud_place at = spec->option_at[UD_OPTION_CLUSTER_FILE];
-        if (at.offset == UD_NOT_FOUND) {
-            at = (struct ud_place){0};
-        }
-        spec->incomplete |= !ud_cluster_file_read(cx, spec->cluster, spec->cluster_file, at);
-    }
+    spec->incomplete |= spec->cluster_file && !ud_cluster_file_read(cx, spec, false);
     return true;
 }
 
@@ -198,7 +171,7 @@ struct ud_settings ud_settings_apply(ud_result *result, const ud_layout *options
     }
     struct ud_settings settings = {spec.target,   spec.via,    spec.has_max_size,
                                    spec.max_size, spec.select, NULL};
-    if (spec.cluster_file && ud_cluster_file_use(&result->cx, spec.cluster, spec.cluster_file)) {
+    if (spec.cluster_file && ud_cluster_file_read(&result->cx, &spec, true)) {
         settings.cluster = spec.cluster;
     }
     return settings;

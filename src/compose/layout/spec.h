@@ -2,7 +2,7 @@
 #ifndef UD_COMPOSE_LAYOUT_SPEC_H
 #define UD_COMPOSE_LAYOUT_SPEC_H
 
-#include "compose/layout/handles.h"
+#include "compose/fill/values.h"
 #include "result/result.h"
 
 enum { UD_SLOT_COUNT = UD_SLOT_POST + 1 };
@@ -49,9 +49,8 @@ struct ud_part_specs {
 struct ud_group_spec {
     const char *name;
     struct ud_place at;
-    struct ud_node *values;
-    /* Its values replace those of the render, name by name. Otherwise they lie under them. */
-    bool values_win;
+    /* Its own values, before those of a render are known. */
+    struct ud_scope scope;
     struct ud_part_specs parts;
 };
 
@@ -91,11 +90,10 @@ struct ud_spec {
 /* Sets a member of `owner`, a spec or a part's, to a text that the option takes. */
 void ud_option_store(struct ud_arena *arena, void *owner, const struct ud_option_row *row,
                      struct ud_given given);
-/* Each adds to the text that a plan's digest is made of. */
-void ud_digest_add(struct ud_buf *out, ud_str text);
-void ud_digest_add_options(struct ud_buf *out, const struct ud_spec *spec);
+/* Of ASCII, DEL too. */
+bool ud_has_no_control(ud_str text);
 
-/* Also puts strict and allow into force. False if there is nothing to go on with. */
+/* Also puts strict and allow into force. Takes NULL. False if there is nothing to go on with. */
 bool ud_spec_load(ud_result *result, struct ud_spec *spec, const ud_layout *layout);
 
 bool ud_manifest_read(struct ud_cx *cx, struct ud_spec *spec, const ud_input *input);
@@ -103,10 +101,8 @@ bool ud_manifest_read(struct ud_cx *cx, struct ud_spec *spec, const ud_input *in
  * `manifest` is the path that those are relative to, or NULL. NULL after a finding. */
 struct ud_node *ud_inputs_read_files(struct ud_cx *cx, const char *manifest,
                                      const struct ud_node *with, const struct ud_part_spec *part);
-/* Adds what the JSON of `aws eks describe-cluster` gives, and `cluster` still lacks. */
-bool ud_cluster_file_read(struct ud_cx *cx, struct ud_node *cluster, const char *path,
-                          struct ud_place named_at);
-/* The same for a command that checks, which also takes the version unless one was given. */
-bool ud_cluster_file_use(struct ud_cx *cx, struct ud_node *cluster, const char *path);
+/* Adds what spec->cluster_file gives, and spec->cluster still lacks. Only a command that is
+ * `checking` takes the version too: nodes that are composed for a cluster may run an older one. */
+bool ud_cluster_file_read(struct ud_cx *cx, const struct ud_spec *spec, bool checking);
 
 #endif

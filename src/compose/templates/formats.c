@@ -1,29 +1,14 @@
-#include "compose/templates/formats.h"
+/* The forms of the templates' inputs. */
+#include "compose/templates/inputs.h"
 
-#include "schema/formats.h"
 #include "systemd/unit.h"
 
 #define HOST_BYTES UD_ALPHANUMERICS "._-"
 #define PATH_BYTES HOST_BYTES "/"
 
-static bool is_all_of(ud_str text, const char *set)
-{
-    return ud_skip_set(text, 0, set) == text.size;
-}
-
-static bool has_no_control(ud_str text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        if ((unsigned char)text.data[i] < ' ' || text.data[i] == 0x7F) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_word(ud_str text)
 {
-    return has_no_control(text) && !ud_str_contains(text, " ");
+    return ud_has_no_control(text) && !ud_str_contains(text, " ");
 }
 
 static bool is_proxy_url(ud_str text)
@@ -31,12 +16,12 @@ static bool is_proxy_url(ud_str text)
     size_t scheme = ud_skip_set(text, 0, UD_LOWER_AND_DIGITS);
     ud_str rest = ud_str_from(text, scheme);
     return scheme > 0 && ud_str_starts(rest, "://") && rest.size > 3 && ud_str_is_ascii(text) &&
-           !ud_str_contains(text, "'") && !ud_str_contains(text, "\\");
+           !ud_str_any_in(text, "'\\");
 }
 
 static bool is_host_list(ud_str text)
 {
-    return is_all_of(text, UD_ALPHANUMERICS "[].,:/*_-");
+    return ud_str_all_in(text, UD_ALPHANUMERICS "[].,:/*_-");
 }
 
 static bool is_no_url(ud_str text)
@@ -72,13 +57,12 @@ static bool is_named_registry(ud_str text)
 
 static bool is_web_url(ud_str text, bool ipv6, const char *path_bytes)
 {
-    if (!ud_str_starts(text, "http://") && !ud_str_starts(text, "https://")) {
+    if (!ud_str_take(&text, "http://") && !ud_str_take(&text, "https://")) {
         return false;
     }
-    ud_str rest = ud_str_from(text, ud_str_find(text, 0, "://") + 3);
-    size_t end = host_end(rest, ipv6);
-    ud_str path = ud_str_from(rest, end);
-    return end > 0 && (path.size == 0 || (path.data[0] == '/' && is_all_of(path, path_bytes)));
+    size_t end = host_end(text, ipv6);
+    ud_str path = ud_str_from(text, end);
+    return end > 0 && (path.size == 0 || (path.data[0] == '/' && ud_str_all_in(path, path_bytes)));
 }
 
 static bool is_endpoint(ud_str text)
@@ -93,9 +77,8 @@ static bool is_named_endpoint(ud_str text)
 
 static bool is_metadata(ud_str text)
 {
-    ud_str key;
-    ud_str path = text;
-    ud_str_split(&key, &path, '=');
+    ud_str key = ud_str_before(text, '=');
+    ud_str path = ud_str_after(text, '=');
     return text.size == 0 ||
            (key.size > 0 && is_word(key) && ud_is_made_of(path, PATH_BYTES ":@", SIZE_MAX));
 }
@@ -113,18 +96,15 @@ static bool is_port(ud_str text)
 
 static bool is_path(ud_str text)
 {
-    return ud_str_starts(text, "/") && !ud_str_ends(text, "/") && has_no_control(text);
+    return ud_str_starts(text, "/") && !ud_str_ends(text, "/") && ud_has_no_control(text);
 }
 
 static bool is_drive_path(ud_str text)
 {
     ud_str rest = ud_str_from(text, 2);
-    bool valid = ud_is_alpha(ud_str_at(text, 0)) && ud_str_at(text, 1) == ':' &&
-                 ud_is_one_of(ud_str_at(rest, 0), "\\/") && has_no_control(text);
-    for (size_t i = 0; i < rest.size; i++) {
-        valid &= !ud_is_one_of(rest.data[i], i + 1 < rest.size ? "<>:\"|?*" : "<>:\"|?*\\/");
-    }
-    return valid;
+    return ud_is_alpha(ud_str_at(text, 0)) && ud_str_at(text, 1) == ':' &&
+           ud_str_starts_any(rest, "\\|/") && !ud_str_ends_any(rest, "\\|/") &&
+           !ud_str_any_in(rest, "<>:\"|?*") && ud_has_no_control(text);
 }
 
 static bool is_mode(ud_str text)

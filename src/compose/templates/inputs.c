@@ -2,7 +2,6 @@
 #include "compose/templates/inputs.h"
 
 #include "finding/suggest.h"
-#include "tree/placeholder.h"
 
 struct ud_template_facts ud_facts_of_template(const char *name)
 {
@@ -28,16 +27,17 @@ static const struct ud_input_row *row_of(struct ud_arena *arena, ud_str placehol
     return row;
 }
 
-struct ud_taken_inputs ud_template_takes(struct ud_arena *arena, const struct ud_template *template)
+const struct ud_taken_inputs *ud_template_takes(struct ud_arena *arena,
+                                                const struct ud_template *template)
 {
-    struct ud_taken_inputs takes = {0};
+    struct ud_taken_inputs *takes = UD_NEW(arena, struct ud_taken_inputs);
     struct ud_table seen = {0};
     struct ud_placeholder found = {0};
     while (ud_placeholder_next(&found, template->text, found.end)) {
         if (found.form == UD_PLACEHOLDER_VALUE && ud_table_add(arena, &seen, found.name)) {
             struct ud_taken taken = {row_of(arena, found.name), false};
             taken.required = !(found.filters & UD_FILTER_OPTIONAL) && !taken.row->otherwise;
-            UD_PUSH(arena, takes.list, taken);
+            UD_PUSH(arena, takes->list, taken);
         }
     }
     return takes;
@@ -45,9 +45,9 @@ struct ud_taken_inputs ud_template_takes(struct ud_arena *arena, const struct ud
 
 const struct ud_taken *ud_taken_input(const struct ud_taken_inputs *takes, ud_str name)
 {
-    for (size_t i = 0; i < takes->list.count; i++) {
-        if (ud_str_is(name, takes->list.items[i].row->name)) {
-            return &takes->list.items[i];
+    UD_EACH_AT (const struct ud_taken *, taken, takes->list) {
+        if (ud_str_is(name, taken->row->name)) {
+            return taken;
         }
     }
     return NULL;
@@ -57,8 +57,7 @@ bool ud_template_keeps_bytes(struct ud_arena *arena, const char *template, ud_st
 {
     for (const struct ud_template *each = ud_templates; each->folder; each++) {
         if (strcmp(each->name, template) == 0) {
-            struct ud_taken_inputs takes = ud_template_takes(arena, each);
-            const struct ud_taken *taken = ud_taken_input(&takes, input);
+            const struct ud_taken *taken = ud_taken_input(ud_template_takes(arena, each), input);
             if (taken) {
                 return taken->row->shape == UD_ONE_BLOB;
             }
@@ -77,7 +76,7 @@ static bool is_empty(const struct ud_node *node)
     return !is_given(node) || (node->count == 0 && node->text.size == 0);
 }
 
-static void report_unknown_input(struct ud_cx *cx, const struct ud_template *template,
+static void report_unknown_input(struct ud_cx *cx, const char *template,
                                  const struct ud_taken_inputs *takes, const struct ud_node *key)
 {
     struct ud_buf names = {.arena = cx->arena};
@@ -88,26 +87,24 @@ static void report_unknown_input(struct ud_cx *cx, const struct ud_template *tem
         }
     }
     ud_fatal(cx, ud_node_place(key), UD_CODE("unknown-field"),
-             "the template %s has no input \"%s\" on this target", template->name,
-             ud_key_show(cx, key));
+             "the template %s has no input \"%s\" on this target", template, ud_key_show(cx, key));
     ud_help_choose(cx, key, key->text, ud_buf_str(&names).data);
 }
 
-bool ud_check_input_names(struct ud_cx *cx, const struct ud_template *template,
-                          const struct ud_node *with, struct ud_place at)
+bool ud_check_input_names(struct ud_cx *cx, const struct ud_planned *planned,
+                          const struct ud_node *with)
 {
     size_t errors = cx->findings->errors;
-    struct ud_taken_inputs takes = ud_template_takes(cx->arena, template);
-    for (size_t i = 0; i < with->count; i++) {
-        if (!ud_taken_input(&takes, with->entries[i].key->text)) {
-            report_unknown_input(cx, template, &takes, with->entries[i].key);
+    struct ud_given template = planned->spec->from;
+    UD_EACH_ENTRY (entry, with) {
+        if (!ud_taken_input(planned->takes, entry->key->text)) {
+            report_unknown_input(cx, template.text, planned->takes, entry->key);
         }
     }
-    for (size_t i = 0; i < takes.list.count; i++) {
-        const char *name = takes.list.items[i].row->name;
-        if (takes.list.items[i].required && !is_given(ud_map_get(with, name))) {
-            ud_fatal(cx, at, UD_CODE("missing-field"), "the template %s needs the input \"%s\"",
-                     template->name, name);
+    UD_EACH (struct ud_taken, taken, planned->takes->list) {
+        if (taken.required && !is_given(ud_map_get(with, taken.row->name))) {
+            ud_fatal(cx, template.at, UD_CODE("missing-field"),
+                     "the template %s needs the input \"%s\"", template.text, taken.row->name);
             ud_help(cx, "add it under \"with\"");
         }
     }
@@ -121,9 +118,8 @@ struct ud_source *ud_input_source(struct ud_arena *arena, const struct ud_node *
     }
     /* An item of a value with |json has no bytes of its own. */
     struct ud_source *source = ud_source_new(arena, "udcompose", node->text);
-    const char *value = ud_source_value_in(node->source, node->start, node->end);
     UD_PUSH(arena, source->segments,
-            (struct ud_segment){.origin = ud_node_place(node), .value = value});
+            (struct ud_segment){.origin = ud_node_place(node), .value = ud_value_in(node)});
     return source;
 }
 
@@ -132,10 +128,9 @@ struct ud_node *ud_input_piece(struct ud_arena *arena, const struct ud_node *nod
 {
     ud_str text = ud_str_trim(ud_str_slice(node->text, start, end));
     start = (size_t)(text.data - node->text.data);
-    struct ud_node *piece = ud_string_new(arena, ud_str_copy(arena, text));
-    piece->source = ud_source_slice(arena, ud_input_source(arena, node), start, start + text.size);
-    piece->end = (uint32_t)text.size;
-    if (node->pending && ud_str_contains(text, UD_PLACEHOLDER_OPEN)) {
+    struct ud_node *piece = ud_input_of_source(
+        arena, ud_source_slice(arena, ud_input_source(arena, node), start, start + text.size));
+    if (node->pending) {
         piece->pending = (uint8_t)ud_pending_of(text);
     }
     return piece;
@@ -145,44 +140,26 @@ static struct ud_node *split(struct ud_arena *arena, struct ud_node *node, const
 {
     struct ud_node *list = ud_list_new(arena);
     list->source = node->source;
-    for (size_t start = 0, end = 0; end <= node->text.size; end++) {
-        if (end == node->text.size || ud_is_one_of(node->text.data[end], separators)) {
-            ud_list_add(arena, list, ud_input_piece(arena, node, start, end));
-            start = end + 1;
-        }
+    for (size_t start = 0, end; start <= node->text.size; start = end + 1) {
+        end = ud_skip_until(node->text, start, separators);
+        ud_list_add(arena, list, ud_input_piece(arena, node, start, end));
     }
     return list;
 }
 
-void ud_split_inputs(struct ud_arena *arena, const struct ud_template *template,
-                     struct ud_node *with)
+void ud_split_inputs(struct ud_arena *arena, const struct ud_planned *planned)
 {
-    struct ud_taken_inputs takes = ud_template_takes(arena, template);
-    UD_EACH_ENTRY (entry, with) {
-        const struct ud_taken *taken = ud_taken_input(&takes, entry->key->text);
+    UD_EACH_ENTRY (entry, planned->inputs) {
+        const struct ud_taken *taken = ud_taken_input(planned->takes, entry->key->text);
         if (taken && taken->row->separators && entry->value->kind == UD_STRING) {
             entry->value = split(arena, entry->value, taken->row->separators);
         }
     }
 }
 
-static const struct ud_node *holder_of_value(const struct ud_node *node)
-{
-    for (size_t i = 0; i < node->count; i++) {
-        const struct ud_node *holder = holder_of_value(node->entries[i].value);
-        if (holder) {
-            return holder;
-        }
-    }
-    return ud_source_value_in(node->source, node->start, node->end) ? node : NULL;
-}
-
 struct ud_node *ud_input_derive(const struct ud_input_use *use, enum ud_node_kind kind, ud_str text)
 {
-    const struct ud_node *like = holder_of_value(use->node);
-    if (!like) {
-        like = use->node;
-    }
+    const struct ud_node *like = ud_value_holder(use->node);
     struct ud_node *node = ud_node_new(use->cx->arena, kind, text);
     node->source = like->source;
     node->start = like->start;
@@ -240,6 +217,9 @@ static struct ud_node *spell(struct ud_input_use *use, const struct ud_taken *ta
         return row->make ? NULL : use->node;
     }
     size_t errors = use->cx->findings->errors;
+    if (row->shape == UD_PAIRS) {
+        ud_input_read_pairs(use, use->node);
+    }
     if (check_form(use, script) && row->check) {
         row->check(use);
     }
@@ -261,10 +241,9 @@ static struct ud_node *spell(struct ud_input_use *use, const struct ud_taken *ta
     return unknown;
 }
 
-static void check_one_of(struct ud_cx *cx, const struct ud_template *template,
-                         const struct ud_node *with, struct ud_place at)
+static void check_one_of(struct ud_cx *cx, struct ud_given template, const struct ud_node *with)
 {
-    struct ud_template_facts facts = ud_facts_of_template(template->name);
+    struct ud_template_facts facts = ud_facts_of_template(template.text);
     if (!facts.one_of) {
         return;
     }
@@ -276,30 +255,31 @@ static void check_one_of(struct ud_cx *cx, const struct ud_template *template,
         known += !is_empty(input) && !input->pending;
     }
     if (known + pending == 0) {
-        ud_error(cx, at, UD_CODE("missing-field"), "the template %s needs the input %s",
-                 template->name, ud_word_list(cx->arena, facts.one_of));
+        ud_error(cx, template.at, UD_CODE("missing-field"), "the template %s needs the input %s",
+                 template.text, ud_word_list(cx->arena, facts.one_of));
         ud_help(cx, "add one under \"with\"");
     } else if (known > 1 && facts.only_one) {
-        ud_error(cx, at, UD_CODE("conflicting-fields"), "the template %s takes only one of %s",
-                 template->name, ud_word_list(cx->arena, facts.one_of));
+        ud_error(cx, template.at, UD_CODE("conflicting-fields"),
+                 "the template %s takes only one of %s", template.text,
+                 ud_word_list(cx->arena, facts.one_of));
         ud_help(cx, "use the template once for each");
     }
 }
 
-struct ud_node *ud_spell_inputs(struct ud_cx *cx, const struct ud_template *template,
-                                const struct ud_planned *planned, const struct ud_node *with)
+struct ud_node *ud_spell_inputs(struct ud_cx *cx, const struct ud_planned *planned,
+                                const struct ud_node *with)
 {
     size_t errors = cx->findings->errors;
-    struct ud_taken_inputs takes = ud_template_takes(cx->arena, template);
     struct ud_node *spelt = ud_map_new(cx->arena);
     bool script = ud_kind_has(planned->part->kind, UD_TRAIT_SCRIPT);
-    UD_EACH_AT (const struct ud_taken *, taken, takes.list) {
-        struct ud_input_use use = {cx, taken->row, ud_map_get(with, taken->row->name), with};
+    UD_EACH_AT (const struct ud_taken *, taken, planned->takes->list) {
+        struct ud_input_use use = {cx, taken->row, ud_map_get(with, taken->row->name),
+                                   .with = with};
         struct ud_node *node = spell(&use, taken, script);
         if (node) {
             ud_map_set(cx->arena, spelt, taken->row->placeholder, node);
         }
     }
-    check_one_of(cx, template, with, planned->spec->from.at);
+    check_one_of(cx, planned->spec->from, with);
     return cx->findings->errors == errors ? spelt : NULL;
 }

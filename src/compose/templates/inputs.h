@@ -39,12 +39,20 @@ struct ud_input_row {
     const char *argument;
 };
 
+struct ud_pair {
+    struct ud_node *key;
+    /* That of a taint ends with ":EFFECT", and may be no more. */
+    struct ud_node *value;
+};
+
 struct ud_input_use {
     struct ud_cx *cx;
     const struct ud_input_row *row;
     struct ud_node *node;
     /* All the inputs of the part. */
     const struct ud_node *with;
+    /* Of UD_PAIRS, less the items whose key is not known yet. */
+    UD_VEC(struct ud_pair) pairs;
 };
 
 extern const struct ud_input_row ud_input_rows[];
@@ -73,22 +81,21 @@ struct ud_taken_inputs {
     UD_VEC(struct ud_taken) list;
 };
 
-struct ud_taken_inputs ud_template_takes(struct ud_arena *arena,
-                                         const struct ud_template *template);
+const struct ud_taken_inputs *ud_template_takes(struct ud_arena *arena,
+                                                const struct ud_template *template);
 /* The first that spells the input `name`, or NULL. */
 const struct ud_taken *ud_taken_input(const struct ud_taken_inputs *takes, ud_str name);
 bool ud_template_keeps_bytes(struct ud_arena *arena, const char *template, ud_str input);
 
-/* Reports inputs that the template lacks or needs. `at` is where the layout names it. */
-bool ud_check_input_names(struct ud_cx *cx, const struct ud_template *template,
-                          const struct ud_node *with, struct ud_place at);
+/* Reports inputs that the template lacks or needs. */
+bool ud_check_input_names(struct ud_cx *cx, const struct ud_planned *planned,
+                          const struct ud_node *with);
 /* Makes a list of each planned text that holds several pairs. A value is never split. */
-void ud_split_inputs(struct ud_arena *arena, const struct ud_template *template,
-                     struct ud_node *with);
+void ud_split_inputs(struct ud_arena *arena, const struct ud_planned *planned);
 /* Checks the inputs as far as they are known, and gives what each placeholder of the template
  * stands for. NULL after an error. */
-struct ud_node *ud_spell_inputs(struct ud_cx *cx, const struct ud_template *template,
-                                const struct ud_planned *planned, const struct ud_node *with);
+struct ud_node *ud_spell_inputs(struct ud_cx *cx, const struct ud_planned *planned,
+                                const struct ud_node *with);
 
 /* For the rows. */
 
@@ -101,6 +108,14 @@ struct ud_node *ud_input_piece(struct ud_arena *arena, const struct ud_node *nod
 /* The text of a scalar, as a source that leads back to it. */
 struct ud_source *ud_input_source(struct ud_arena *arena, const struct ud_node *node);
 
+/* Where a script tests an input at boot, its form is that test. */
+extern const struct ud_text_format ud_as_address, ud_as_proxy_url, ud_as_host_list, ud_as_no_url,
+    ud_as_registry, ud_as_named_registry, ud_as_endpoint, ud_as_named_endpoint, ud_as_metadata,
+    ud_as_seconds, ud_as_port, ud_as_count, ud_as_path, ud_as_drive_path, ud_as_mode, ud_as_owner,
+    ud_as_unit, ud_as_switch, ud_as_secret_name, ud_as_region;
+
+/* Adds those of `node` to use->pairs, and reports what is none. */
+void ud_input_read_pairs(struct ud_input_use *use, struct ud_node *node);
 void ud_input_check_labels(const struct ud_input_use *use);
 void ud_input_check_label_sources(const struct ud_input_use *use);
 void ud_input_check_taints(const struct ud_input_use *use);

@@ -2,7 +2,8 @@
 #include "compose/compose.h"
 #include "compose/templates/inputs.h"
 #include "finding/suggest.h"
-#include "result/result.h"
+#include "tree/record.h"
+#include "tree/scalar.h"
 
 struct arguments {
     const ud_layout *options;
@@ -21,7 +22,7 @@ static const char *summary_of(const struct ud_input_row *row)
 static const char *summary_of_template(struct ud_arena *arena, const struct ud_template *template)
 {
     ud_str rest = ud_str_from(template->text, ud_str_find(template->text, 0, "# "));
-    ud_str comment = ud_str_slice(rest, strlen("# "), ud_str_find_char(rest, 0, '\n'));
+    ud_str comment = ud_str_slice(rest, strlen("# "), ud_line_end(rest, 0));
     return ud_or(ud_facts_of_template(template->name).summary, ud_cstr(arena, comment));
 }
 
@@ -31,13 +32,11 @@ static void add_input(struct ud_arena *arena, struct ud_node *inputs, const stru
     const struct ud_input_row *row = taken->row;
     struct ud_node *input = ud_map_get(inputs, row->name);
     if (!input) {
-        input = ud_map_new(arena);
-        bool list = row->shape == UD_TEXTS || row->shape == UD_PAIRS;
-        ud_map_set(arena, input, "summary", ud_cstring_new(arena, summary_of(row)));
-        ud_map_set(arena, input, "required", ud_bool_new(arena, taken->required));
-        ud_map_set(arena, input, "list", ud_bool_new(arena, list));
-        ud_map_set(arena, input, "default", ud_cstring_new(arena, row->otherwise));
-        ud_map_set(arena, input, "targets", ud_list_new(arena));
+        input = ud_record(arena, UD_REC_TEXT("summary", summary_of(row)),
+                          UD_REC_BOOL("required", taken->required),
+                          UD_REC_BOOL("list", row->shape == UD_TEXTS || row->shape == UD_PAIRS),
+                          UD_REC_TEXT("default", row->otherwise),
+                          UD_REC_NODE("targets", ud_list_new(arena)));
         ud_map_set(arena, inputs, row->name, input);
     }
     ud_list_add(arena, ud_map_get(input, "targets"), ud_cstring_new(arena, target->name));
@@ -48,17 +47,15 @@ static void add_template(struct ud_arena *arena, struct ud_node *all,
 {
     struct ud_node *entry = ud_map_get(all, template->name);
     if (!entry) {
-        entry = ud_map_new(arena);
-        const char *summary = summary_of_template(arena, template);
-        ud_map_set(arena, entry, "summary", ud_cstring_new(arena, summary));
-        ud_map_set(arena, entry, "targets", ud_list_new(arena));
-        ud_map_set(arena, entry, "inputs", ud_map_new(arena));
+        entry = ud_record(arena, UD_REC_TEXT("summary", summary_of_template(arena, template)),
+                          UD_REC_NODE("targets", ud_list_new(arena)),
+                          UD_REC_NODE("inputs", ud_map_new(arena)));
         ud_map_set(arena, all, template->name, entry);
     }
     ud_list_add(arena, ud_map_get(entry, "targets"), ud_cstring_new(arena, target->name));
-    struct ud_taken_inputs takes = ud_template_takes(arena, template);
-    UD_EACH_AT (const struct ud_taken *, taken, takes.list) {
-        if (ud_taken_input(&takes, ud_str_of(taken->row->name)) == taken) {
+    const struct ud_taken_inputs *takes = ud_template_takes(arena, template);
+    UD_EACH_AT (const struct ud_taken *, taken, takes->list) {
+        if (ud_taken_input(takes, ud_str_of(taken->row->name)) == taken) {
             add_input(arena, ud_map_get(entry, "inputs"), taken, target);
         }
     }
@@ -66,10 +63,8 @@ static void add_template(struct ud_arena *arena, struct ud_node *all,
 
 static void write_targets(struct ud_buf *out, const struct ud_node *owner)
 {
-    const struct ud_node *targets = ud_map_get(owner, "targets");
-    for (size_t i = 0; i < targets->count; i++) {
-        ud_buf_puts(out, ud_text_if(i > 0, ", "));
-        ud_buf_add(out, targets->entries[i].value->text);
+    UD_EACH_VALUE (target, ud_map_get(owner, "targets")) {
+        ud_buf_printf(out, "%s%s", ud_text_if(target_index > 0, ", "), target->text.data);
     }
 }
 
@@ -78,11 +73,11 @@ static void write_input(struct ud_buf *out, const struct ud_entry *entry, size_t
     const struct ud_node *input = entry->value;
     const struct ud_node *otherwise = ud_map_get(input, "default");
     ud_buf_printf(out, "  %-16s %s%s", entry->key->text.data,
-                  ud_text_if(ud_str_is(ud_map_get(input, "list")->text, "true"), "a list: "),
+                  ud_text_if(ud_node_is_true(ud_map_get(input, "list")), "a list: "),
                   ud_map_get(input, "summary")->text.data);
     if (otherwise->kind != UD_NULL) {
         ud_buf_printf(out, " (default %s)", otherwise->text.data);
-    } else if (ud_str_is(ud_map_get(input, "required")->text, "true")) {
+    } else if (ud_node_is_true(ud_map_get(input, "required"))) {
         ud_buf_puts(out, " (required)");
     }
     if (ud_map_get(input, "targets")->count < all_targets) {
@@ -94,14 +89,13 @@ static void write_input(struct ud_buf *out, const struct ud_entry *entry, size_t
 
 static void write_template(struct ud_buf *out, const struct ud_entry *entry)
 {
-    const struct ud_node *inputs = ud_map_get(entry->value, "inputs");
     ud_buf_separate(out, "\n");
     ud_buf_printf(out, "%s: %s\n  %-16s ", entry->key->text.data,
                   ud_map_get(entry->value, "summary")->text.data, "(targets)");
     write_targets(out, entry->value);
     ud_buf_putc(out, '\n');
-    for (size_t i = 0; i < inputs->count; i++) {
-        write_input(out, &inputs->entries[i], ud_map_get(entry->value, "targets")->count);
+    UD_EACH_ENTRY (input, ud_map_get(entry->value, "inputs")) {
+        write_input(out, input, ud_map_get(entry->value, "targets")->count);
     }
     const char *one_of = ud_facts_of_template(entry->key->text.data).one_of;
     if (one_of) {
@@ -127,8 +121,8 @@ static void list_templates(ud_result *result, const void *untyped)
     if (arguments->name && all->count == 0) {
         ud_report_unknown_template(&result->cx, only, arguments->name, (struct ud_place){0});
     }
-    for (size_t i = 0; i < all->count; i++) {
-        write_template(&result->report, &all->entries[i]);
+    UD_EACH_ENTRY (entry, all) {
+        write_template(&result->report, entry);
     }
     ud_map_set(arena, result->fields, "templates", all);
 }

@@ -3,19 +3,9 @@
 
 #include "kubelet/kubelet.h"
 #include "schema/formats.h"
-#include "tree/placeholder.h"
+#include "tree/record.h"
 
 #define THRESHOLDS "eviction_hard|eviction_soft"
-
-struct pair {
-    struct ud_node *key;
-    /* That of a taint ends with ":EFFECT", and may be no more. */
-    struct ud_node *value;
-};
-
-struct pairs {
-    UD_VEC(struct pair) list;
-};
 
 static const struct ud_kubelet_starter any_starter = {
     .no_shell_help = "no shell reads this; the template node-labels computes labels on the node"};
@@ -40,7 +30,7 @@ static bool is_comment(const struct ud_input_use *use, const struct ud_node *ite
            ud_is_one_of(ud_str_at(item->text, 0), "#;") && !ud_str_contains(item->text, "\n");
 }
 
-static void add_text(const struct ud_input_use *use, struct pairs *pairs, struct ud_node *item)
+static void add_text(struct ud_input_use *use, struct ud_node *item)
 {
     if (is_comment(use, item)) {
         return;
@@ -58,28 +48,27 @@ static void add_text(const struct ud_input_use *use, struct pairs *pairs, struct
         after = end + 1;
     }
     if (end != UD_NOT_FOUND) {
-        UD_PUSH(arena, pairs->list,
-                (struct pair){ud_input_piece(arena, item, 0, end),
-                              ud_input_piece(arena, item, after, UD_NOT_FOUND)});
+        UD_PUSH(arena, use->pairs,
+                (struct ud_pair){ud_input_piece(arena, item, 0, end),
+                                 ud_input_piece(arena, item, after, UD_NOT_FOUND)});
     } else if (!item->pending && !ud_str_is_blank(item->text)) {
         refuse_item(use, item);
     }
 }
 
-static void add_entry(const struct ud_input_use *use, struct pairs *pairs,
-                      const struct ud_entry *entry)
+static void add_entry(struct ud_input_use *use, const struct ud_entry *entry)
 {
     struct ud_arena *arena = use->cx->arena;
-    struct pair pair = {ud_input_piece(arena, entry->key, 0, UD_NOT_FOUND),
-                        ud_input_piece(arena, entry->value, 0, UD_NOT_FOUND)};
+    struct ud_pair pair = {ud_input_piece(arena, entry->key, 0, UD_NOT_FOUND),
+                           ud_input_piece(arena, entry->value, 0, UD_NOT_FOUND)};
     /* KEY:EFFECT is a map once a space follows its colon. */
     if (takes_taints(use) && ud_str_in(pair.value->text, UD_TAINT_EFFECTS)) {
         pair.value->text = ud_str_of(ud_format(arena, ":%s", pair.value->text.data));
     }
-    UD_PUSH(arena, pairs->list, pair);
+    UD_PUSH(arena, use->pairs, pair);
 }
 
-static void add_pairs(const struct ud_input_use *use, struct pairs *pairs, struct ud_node *node)
+void ud_input_read_pairs(struct ud_input_use *use, struct ud_node *node)
 {
     if (takes_taints(use) && node->kind == UD_MAP && ud_map_get(node, "key") &&
         ud_map_get(node, "effect")) {
@@ -88,61 +77,50 @@ static void add_pairs(const struct ud_input_use *use, struct pairs *pairs, struc
     }
     UD_EACH_ENTRY (entry, node) {
         if (!entry->key) {
-            add_pairs(use, pairs, entry->value);
+            ud_input_read_pairs(use, entry->value);
         } else if (entry->value->kind & (UD_LIST | UD_MAP)) {
             refuse_item(use, entry->value);
         } else if (entry->value->kind != UD_NULL) {
-            add_entry(use, pairs, entry);
+            add_entry(use, entry);
         }
     }
     if (!(node->kind & (UD_LIST | UD_MAP | UD_NULL))) {
-        add_text(use, pairs, node);
+        add_text(use, node);
     }
-}
-
-/* Leaves out the items whose key is not known yet. */
-static struct pairs pairs_of(const struct ud_input_use *use)
-{
-    struct pairs pairs = {0};
-    add_pairs(use, &pairs, use->node);
-    return pairs;
 }
 
 void ud_input_check_labels(const struct ud_input_use *use)
 {
-    struct pairs pairs = pairs_of(use);
-    UD_EACH_AT (struct pair *, pair, pairs.list) {
+    UD_EACH_AT (struct ud_pair *, pair, use->pairs) {
         ud_check_node_label(use->cx, &any_starter, pair->key, pair->value);
     }
 }
 
 void ud_input_check_label_sources(const struct ud_input_use *use)
 {
-    struct pairs pairs = pairs_of(use);
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        ud_check_node_label(use->cx, &any_starter, pairs.list.items[i].key, NULL);
+    struct ud_input_use sources = *use;
+    ud_input_read_pairs(&sources, use->node);
+    UD_EACH_AT (struct ud_pair *, pair, sources.pairs) {
+        ud_check_node_label(use->cx, &any_starter, pair->key, NULL);
     }
 }
 
 /* A taint's VALUE:EFFECT, as a key and a value. The colon of a placeholder parts nothing. */
-static struct pair value_and_effect(struct ud_arena *arena, const struct ud_node *node)
+static struct ud_pair value_and_effect(struct ud_arena *arena, const struct ud_node *node)
 {
-    size_t start = node->text.size;
-    while (start > 0 && !ud_is_one_of(node->text.data[start - 1], ":>")) {
-        start--;
+    ud_str effect = ud_str_after_last(node->text, ':');
+    size_t start = node->text.size - effect.size;
+    if (start == 0 || ud_str_contains(effect, ">")) {
+        return (struct ud_pair){0};
     }
-    if (start == 0 || node->text.data[start - 1] != ':') {
-        return (struct pair){0};
-    }
-    return (struct pair){ud_input_piece(arena, node, 0, start - 1),
-                         ud_input_piece(arena, node, start, UD_NOT_FOUND)};
+    return (struct ud_pair){ud_input_piece(arena, node, 0, start - 1),
+                            ud_input_piece(arena, node, start, UD_NOT_FOUND)};
 }
 
 void ud_input_check_taints(const struct ud_input_use *use)
 {
-    struct pairs pairs = pairs_of(use);
-    UD_EACH_AT (struct pair *, pair, pairs.list) {
-        struct pair rest = value_and_effect(use->cx->arena, pair->value);
+    UD_EACH_AT (struct ud_pair *, pair, use->pairs) {
+        struct ud_pair rest = value_and_effect(use->cx->arena, pair->value);
         if (!rest.value && !pair->value->pending) {
             ud_fatal(use->cx, ud_node_place(pair->key), UD_CODE("bad-format"),
                      "an item of the input \"%s\" has no effect", use->row->name);
@@ -154,10 +132,9 @@ void ud_input_check_taints(const struct ud_input_use *use)
 
 struct ud_node *ud_input_as_map(const struct ud_input_use *use)
 {
-    struct pairs pairs = pairs_of(use);
     struct ud_node *map = ud_input_derive(use, UD_MAP, UD_STR(""));
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        ud_map_put(use->cx->arena, map, pairs.list.items[i].key, pairs.list.items[i].value);
+    UD_EACH_AT (struct ud_pair *, pair, use->pairs) {
+        ud_map_put(use->cx->arena, map, pair->key, pair->value);
     }
     return map;
 }
@@ -169,7 +146,7 @@ void ud_input_check_kubelet_map(const struct ud_input_use *use)
 }
 
 /* With protectKernelDefaults, the kubelet stops unless it finds these. */
-static const struct {
+static const struct kernel_default {
     const char *key;
     const char *value;
 } kernel_defaults[] = {
@@ -184,12 +161,11 @@ static const struct {
 /* Quotes that a shell would have removed, or more settings after a comma. */
 static bool has_stray_syntax(ud_str value)
 {
-    ud_str after_comma = ud_str_from(value, ud_str_find_char(value, 0, ','));
     return ud_is_one_of(ud_str_at(value, 0), "\"'") ||
-           (ud_is_digit(ud_str_at(value, 0)) && ud_str_contains(after_comma, "="));
+           (ud_is_digit(ud_str_at(value, 0)) && ud_str_contains(ud_str_after(value, ','), "="));
 }
 
-static void check_sysctl(struct ud_cx *cx, const struct pair *pair)
+static void check_sysctl(struct ud_cx *cx, const struct ud_pair *pair)
 {
     ud_str key = pair->key->text;
     ud_str top = ud_str_slice(key, 0, ud_skip_set(key, 0, UD_LOWER_AND_DIGITS));
@@ -207,31 +183,27 @@ static void check_sysctl(struct ud_cx *cx, const struct pair *pair)
                    "the kernel gets all of this as the value, with its quotes or commas");
         ud_help(cx, "write each setting as an item or a line of its own, without quotes");
     }
-    for (size_t i = 0; i < UD_COUNT(kernel_defaults) && !pair->value->pending; i++) {
-        if (ud_str_is(key, kernel_defaults[i].key) &&
-            !ud_str_is(pair->value->text, kernel_defaults[i].value)) {
-            ud_warning(cx, ud_node_place(pair->key), UD_CODE("conflicting-fields"),
-                       "a kubelet with protectKernelDefaults, as on EKS, starts only if %s is %s",
-                       kernel_defaults[i].key, kernel_defaults[i].value);
-            ud_help(cx, "remove this setting");
-        }
+    const struct kernel_default *needed = UD_ROW_NAMED(kernel_defaults, key, key);
+    if (needed && !pair->value->pending && !ud_str_is(pair->value->text, needed->value)) {
+        ud_warning(cx, ud_node_place(pair->key), UD_CODE("conflicting-fields"),
+                   "a kubelet with protectKernelDefaults, as on EKS, starts only if %s is %s",
+                   needed->key, needed->value);
+        ud_help(cx, "remove this setting");
     }
 }
 
 void ud_input_check_sysctls(const struct ud_input_use *use)
 {
-    struct pairs pairs = pairs_of(use);
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        check_sysctl(use->cx, &pairs.list.items[i]);
+    UD_EACH_AT (struct ud_pair *, pair, use->pairs) {
+        check_sysctl(use->cx, pair);
     }
 }
 
 struct ud_node *ud_input_as_lines(const struct ud_input_use *use)
 {
     struct ud_arena *arena = use->cx->arena;
-    struct pairs pairs = pairs_of(use);
     struct ud_node *lines = ud_input_derive(use, UD_LIST, UD_STR(""));
-    UD_EACH_AT (struct pair *, pair, pairs.list) {
+    UD_EACH_AT (struct ud_pair *, pair, use->pairs) {
         struct ud_buf line = {.arena = arena};
         ud_buf_add(&line, pair->key->text);
         if (!takes_taints(use) || !ud_str_starts(pair->value->text, ":")) {
@@ -247,9 +219,9 @@ struct ud_node *ud_input_as_flag(const struct ud_input_use *use)
 {
     const struct ud_node *lines = ud_input_as_lines(use);
     struct ud_buf flag = {.arena = use->cx->arena};
-    for (size_t i = 0; i < lines->count; i++) {
-        ud_buf_puts(&flag, i == 0 ? use->row->argument : ",");
-        ud_buf_add(&flag, lines->entries[i].value->text);
+    UD_EACH_VALUE (line, lines) {
+        ud_buf_puts(&flag, line_index == 0 ? use->row->argument : ",");
+        ud_buf_add(&flag, line->text);
     }
     return lines->count ? ud_input_derive(use, UD_STRING, ud_buf_str(&flag)) : NULL;
 }
@@ -257,9 +229,8 @@ struct ud_node *ud_input_as_flag(const struct ud_input_use *use)
 struct ud_node *ud_input_taints_by_key(const struct ud_input_use *use)
 {
     struct ud_arena *arena = use->cx->arena;
-    struct pairs pairs = pairs_of(use);
     struct ud_node *map = ud_input_derive(use, UD_MAP, UD_STR(""));
-    UD_EACH_AT (struct pair *, pair, pairs.list) {
+    UD_EACH_AT (struct ud_pair *, pair, use->pairs) {
         if (!ud_map_find(map, pair->key->text)) {
             ud_map_put(arena, map, pair->key, ud_list_new(arena));
         }
@@ -271,15 +242,11 @@ struct ud_node *ud_input_taints_by_key(const struct ud_input_use *use)
 struct ud_node *ud_input_taint_objects(const struct ud_input_use *use)
 {
     struct ud_arena *arena = use->cx->arena;
-    struct pairs pairs = pairs_of(use);
     struct ud_node *list = ud_input_derive(use, UD_LIST, UD_STR(""));
-    for (size_t i = 0; i < pairs.list.count; i++) {
-        struct pair rest = value_and_effect(arena, pairs.list.items[i].value);
-        struct ud_node *taint = ud_map_new(arena);
-        ud_map_set(arena, taint, "key", pairs.list.items[i].key);
-        ud_map_set(arena, taint, "value", rest.key);
-        ud_map_set(arena, taint, "effect", rest.value);
-        ud_list_add(arena, list, taint);
+    UD_EACH_AT (struct ud_pair *, pair, use->pairs) {
+        struct ud_pair rest = value_and_effect(arena, pair->value);
+        ud_record_add(arena, list, UD_REC_NODE("key", pair->key), UD_REC_NODE("value", rest.key),
+                      UD_REC_NODE("effect", rest.value));
     }
     return list;
 }

@@ -3,7 +3,6 @@
 
 #include "base/base64.h"
 #include "base/utf8.h"
-#include "compose/templates/formats.h"
 #include "file/text.h"
 #include "schema/formats.h"
 #include "script/written_file.h"
@@ -14,13 +13,12 @@
 /* It may hold placeholders. A name's ending tells the format, and is often known at plan. */
 static ud_str known_text(const struct ud_input_use *use, const char *name)
 {
-    const struct ud_node *node = ud_map_get(use->with, name);
-    return node ? node->text : UD_STR("");
+    return ud_node_text(ud_map_get(use->with, name));
 }
 
 static bool ends_its_line(ud_str text, size_t at)
 {
-    return ud_str_is_blank(ud_str_slice(text, at, ud_str_find_char(text, at, '\n')));
+    return ud_str_is_blank(ud_str_slice(text, at, ud_line_end(text, at)));
 }
 
 static void check_pem(const struct ud_input_use *use)
@@ -76,18 +74,10 @@ static void check_script(const struct ud_input_use *use)
 /* One word that ends as the path does, such as files/agent.conf for /etc/agent.conf. */
 static bool names_its_source(ud_str content, ud_str path)
 {
-    size_t dot = content.size;
-    while (dot > 0 && content.data[dot - 1] != '.') {
-        dot--;
-    }
+    size_t dot = content.size - ud_str_after_last(content, '.').size;
     return dot > 1 && ud_is_alpha(ud_str_at(content, dot)) &&
            ud_is_made_of(content, UD_ALPHANUMERICS "._-/", SIZE_MAX) &&
            ud_str_ends(path, content.data + dot - 1);
-}
-
-static bool is_data_file(ud_str path)
-{
-    return ud_str_ends(path, ".yaml") || ud_str_ends(path, ".yml") || ud_str_ends(path, ".toml");
 }
 
 static void check_content(const struct ud_input_use *use)
@@ -105,7 +95,8 @@ static void check_content(const struct ud_input_use *use)
         const struct ud_code_site *site = ud_code_site_of_file(use->cx, path, bytes);
         if (site) {
             site->language->find(use->cx, use->node->source);
-        } else if (is_data_file(path) && !ud_is_one_placeholder(ud_str_trim(bytes))) {
+        } else if (ud_str_ends_any(path, ".yaml|.yml|.toml") &&
+                   !ud_is_one_placeholder(ud_str_trim(bytes))) {
             ud_language_pasted_data.find(use->cx, use->node->source);
         }
     }
