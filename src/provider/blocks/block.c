@@ -1,5 +1,8 @@
 #include "blocks/block.h"
 
+/* That a misspelt one is compared with. */
+enum { MOST_KEYS = 32 };
+
 struct tf_origin {
     const struct tf_origin *next;
     const char *file;
@@ -13,14 +16,28 @@ void tf_refuse(struct tf_job *job, const struct tf_value *at, const char *messag
     tf_report_add(job->report, UD_ERROR, at, summary, help);
 }
 
-void tf_refuse_key(struct tf_job *job, const struct tf_value *at, const char *const *keys,
-                   size_t count)
+void tf_find_rows(const struct tf_value *object, const struct tf_attribute *rows)
 {
+    for (size_t i = 0; i < object->count; i++) {
+        for (const struct tf_attribute *row = rows; row->name; row++) {
+            if (tf_bytes_are(object->items[i].key, row->name)) {
+                object->items[i].row = row;
+            }
+        }
+    }
+}
+
+void tf_refuse_key(struct tf_job *job, const struct tf_value *at, const struct tf_attribute *rows)
+{
+    const char *keys[MOST_KEYS] = {0};
+    for (size_t i = 0; i < MOST_KEYS && rows[i].name; i++) {
+        keys[i] = rows[i].name;
+    }
     struct tf_buf help = {.arena = job->arena};
-    const char *near = ud_nearest_word(at->key.data, keys, count);
-    for (size_t i = 0; !near && i < count; i++) {
+    const char *near = ud_nearest_word(at->key.data, keys, MOST_KEYS);
+    for (size_t i = 0; !near && rows[i].name; i++) {
         tf_add_text(&help, i == 0 ? "write one of " : ", ");
-        tf_add_text(&help, keys[i]);
+        tf_add_text(&help, rows[i].name);
     }
     if (near) {
         tf_add_text(&help, tf_format(job->arena, "did you mean \"%s\"?", near));
@@ -116,7 +133,7 @@ static bool fits_schema(const struct tf_attribute *rows, const struct tf_value *
         if (!value) {
             return false;
         }
-        value->is_blocks = row->nested != NULL;
+        value->row = row;
         for (size_t i = 0; row->nested && i < value->count; i++) {
             if (value->items[i].kind != TF_UNKNOWN && !fits_schema(row->nested, &value->items[i])) {
                 return false;
@@ -158,7 +175,7 @@ static void compose(struct tf_job *job, const struct tf_attribute *rows)
             tf_add_origin(job, row->flag, value, 0);
         }
         if (row->read) {
-            row->read(job, row, value);
+            row->read(job, value);
         }
     }
     if (job->target) {

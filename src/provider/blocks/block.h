@@ -3,7 +3,9 @@
 #ifndef TF_BLOCKS_BLOCK_H
 #define TF_BLOCKS_BLOCK_H
 
-#include "blocks/report.h"
+#include "wire/value.h"
+
+#include <udcompose/udcompose.h>
 
 /* Types, in Terraform's JSON. A typed list of objects would drop a misspelt key in silence, so
  * whatever has keys is dynamic. */
@@ -18,11 +20,10 @@
 enum { TF_REQUIRED = 1, TF_OPTIONAL = 2, TF_COMPUTED = 4, TF_SENSITIVE = 8 };
 
 struct tf_job;
-struct tf_attribute;
-typedef void tf_reader(struct tf_job *job, const struct tf_attribute *row,
-                       const struct tf_value *value);
+typedef void tf_reader(struct tf_job *job, const struct tf_value *value);
 typedef void tf_writer(struct tf_job *job, struct tf_buf *out);
 
+/* An attribute, or a key of an object in one. A row of zeros ends a table. */
 struct tf_attribute {
     const char *name;
     const char *type;
@@ -32,6 +33,7 @@ struct tf_attribute {
     tf_writer *write;
     /* For `read`. */
     ud_option option;
+    ud_part_option part_option;
     ud_slot slot;
     /* What the library's findings call it. */
     const char *flag;
@@ -47,11 +49,24 @@ struct tf_block {
     bool managed;
     /* Of its state. */
     unsigned version;
-    /* Ends with a row of zeros. */
     const struct tf_attribute *attributes;
 };
 
 extern const struct tf_block tf_user_data, tf_cloudinit_config;
+
+/* Diagnostics, as the protocol encodes them. */
+struct tf_report {
+    /* The number that the reply gives its diagnostics. */
+    unsigned field;
+    struct tf_buf errors;
+    struct tf_buf warnings;
+    size_t count;
+};
+
+/* Terraform marks the line of `at`, or with NULL the block's. It folds warnings of one summary
+ * into "and N more", so a summary says all that is particular. */
+void tf_report_add(struct tf_report *report, ud_severity severity, const struct tf_value *at,
+                   const char *summary, const char *help);
 
 /* `state` may be NULL, and is whole only if the report has no error. */
 void tf_block_run(const struct tf_block *block, tf_bytes config, struct tf_report *report,
@@ -82,17 +97,21 @@ struct tf_job {
     /* Parts are counted here, since the library cannot while the target is unknown. */
     struct tf_count shared;
     struct tf_count *of_groups;
+    /* That of the document which is being read or written. */
     struct tf_count *count;
     /* The attribute behind each name that a finding may have as its file. */
     struct tf_origin *origins;
 };
 
+/* How a configuration names the value, such as groups["a"].post[0]. */
+const char *tf_label(struct tf_arena *arena, const struct tf_value *value);
 /* Reports `message` as an error of `at`. Neither text may hold a value. */
 void tf_refuse(struct tf_job *job, const struct tf_value *at, const char *message,
                const char *help);
-/* Refuses the key of `at`, which is none of `keys`. */
-void tf_refuse_key(struct tf_job *job, const struct tf_value *at, const char *const *keys,
-                   size_t count);
+/* Sets the row of each member of `object`; that of a key which `rows` lacks stays NULL. */
+void tf_find_rows(const struct tf_value *object, const struct tf_attribute *rows);
+/* Refuses such a key. */
+void tf_refuse_key(struct tf_job *job, const struct tf_value *at, const struct tf_attribute *rows);
 /* Exits on UD_NO_MEMORY. */
 void tf_need_memory(ud_status status);
 /* Reports it on the attribute behind its file. */
@@ -113,6 +132,8 @@ void tf_add_origin(struct tf_job *job, const char *file, const struct tf_value *
 void tf_hold_back(struct tf_job *job);
 
 /* settings.c */
+/* Sets an option of the layout. False after refusing `at`. */
+bool tf_set(struct tf_job *job, const struct tf_value *at, ud_option option, const char *text);
 tf_reader tf_read_option, tf_read_size_option, tf_read_kubernetes_version, tf_read_allow;
 /* The rows that say how strictly to judge, which every block has. */
 // clang-format off

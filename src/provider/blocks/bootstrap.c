@@ -36,31 +36,28 @@ static const struct dialect *dialect_of(const struct tf_job *job)
     return dialect;
 }
 
-void tf_read_enable_bootstrap(struct tf_job *job, const struct tf_attribute *row,
-                              const struct tf_value *value)
+void tf_read_enable_bootstrap(struct tf_job *job, const struct tf_value *value)
 {
-    (void)row;
     if (value->waits) {
         tf_add_unknown_parts(job);
     } else if (tf_is_true(value)) {
         job->count->parts += !dialect_of(job)->without_cluster;
         if (tf_member(job->config, "via")->kind == TF_NULL) {
-            tf_accepted(job, value, ud_layout_set(job->layout, UD_OPTION_VIA, "self"));
+            tf_set(job, value, UD_OPTION_VIA, "self");
         }
     }
 }
 
 /* Each goes as a value, which may be unknown, and which no finding shows. */
-void tf_read_cluster_input(struct tf_job *job, const struct tf_attribute *row,
-                           const struct tf_value *value)
+void tf_read_cluster_input(struct tf_job *job, const struct tf_value *value)
 {
     if (!tf_is_true(tf_member(job->config, "enable_bootstrap_user_data"))) {
         return;
     }
-    const char *name = tf_format(job->arena, TF_OWN_VALUES ".%s", row->name);
+    const char *name = tf_format(job->arena, TF_OWN_VALUES ".%s", value->row->name);
     const char *placeholder = tf_format(job->arena, "<ud:%s|optional>", name);
     const char *text = tf_text(job, value);
-    tf_accepted(job, value, ud_layout_set(job->layout, row->option, placeholder));
+    tf_set(job, value, value->row->option, placeholder);
     if (value->waits) {
         tf_need_memory(ud_values_set_unknown(job->values, name));
     } else if (text) {
@@ -126,11 +123,10 @@ static bool holds_text(const struct tf_value *value)
     return value->text.data && *after_spaces(value->text.data) != '\0';
 }
 
-void tf_read_fragments(struct tf_job *job, const struct tf_attribute *row,
-                       const struct tf_value *value)
+void tf_read_fragments(struct tf_job *job, const struct tf_value *value)
 {
     if (!dialect_of(job)->without_script) {
-        add_fragments(job, row->slot, value, script_start);
+        add_fragments(job, value->row->slot, value, script_start);
     } else if (holds_text(value)) {
         tf_refuse(job, value, "AL2023 has no bootstrap script, so this would be lost",
                   "move scripts to cloudinit_pre_nodeadm, and arguments into a NodeConfig");
@@ -170,11 +166,6 @@ static const char *take_word(struct tf_buf *word, const char *text, const char *
     return quote ? NULL : text;
 }
 
-static void add_argument(struct tf_job *job, const struct tf_value *at, const char *text)
-{
-    tf_accepted(job, at, ud_layout_set(job->layout, UD_OPTION_BOOTSTRAP_ARG, text));
-}
-
 static void add_command_line(struct tf_job *job, const struct tf_value *value, const char *line)
 {
     struct tf_buf word = {.arena = job->arena};
@@ -190,7 +181,7 @@ static void add_command_line(struct tf_job *job, const struct tf_value *value, c
                 "a list");
             return;
         }
-        add_argument(job, value, word.data);
+        tf_set(job, value, UD_OPTION_BOOTSTRAP_ARG, word.data);
     }
 }
 
@@ -213,25 +204,24 @@ static void add_arguments(struct tf_job *job, const struct tf_value *value)
         const struct tf_value *item = &value->items[i];
         const char *text = tf_text(job, item);
         if (item->kind == TF_UNKNOWN) {
-            add_argument(job, item, tf_unknown_placeholder(job, ""));
+            tf_set(job, item, UD_OPTION_BOOTSTRAP_ARG, tf_unknown_placeholder(job, ""));
         } else if (item->kind == TF_NULL) {
             tf_refuse(job, item, "an argument cannot be null", "leave it out of the list");
         } else {
-            add_argument(job, item, text ? text : "");
+            tf_set(job, item, UD_OPTION_BOOTSTRAP_ARG, text ? text : "");
         }
     }
 }
 
-void tf_read_extra_args(struct tf_job *job, const struct tf_attribute *row,
-                        const struct tf_value *value)
+void tf_read_extra_args(struct tf_job *job, const struct tf_value *value)
 {
     const struct dialect *dialect = dialect_of(job);
     if (dialect->without_script) {
-        tf_read_fragments(job, row, value);
+        tf_read_fragments(job, value);
     } else if (dialect->extra_args == AS_ARGUMENTS) {
         add_arguments(job, value);
     } else if (dialect->extra_args == AS_SETTINGS || !job->target) {
-        add_fragments(job, row->slot, value, settings_start);
+        add_fragments(job, value->row->slot, value, settings_start);
     } else if (holds_text(value)) {
         tf_refuse(job, value, "this target has no bootstrap to take arguments", "remove them");
     }

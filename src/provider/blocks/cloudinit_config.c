@@ -31,10 +31,8 @@ static bool is_node_config(const struct tf_value *part)
     return tf_starts(content, "apiVersion: node.eks.aws/");
 }
 
-static void read_target(struct tf_job *job, const struct tf_attribute *row,
-                        const struct tf_value *value)
+static void read_target(struct tf_job *job, const struct tf_value *value)
 {
-    (void)row;
     const struct tf_value *parts = tf_member(job->config, "part");
     const char *target = "cloud-init";
     for (size_t i = 0; i < parts->count; i++) {
@@ -45,14 +43,13 @@ static void read_target(struct tf_job *job, const struct tf_attribute *row,
     tf_set_target(job, value, target);
 }
 
-static void read_gzip(struct tf_job *job, const struct tf_attribute *row,
-                      const struct tf_value *value)
+static void read_gzip(struct tf_job *job, const struct tf_value *value)
 {
     const struct tf_value *base64 = tf_member(job->config, "base64_encode");
     if (value->kind == TF_NULL) {
-        tf_accepted(job, value, ud_layout_set(job->layout, row->option, "whole"));
+        tf_set(job, value, value->row->option, "whole");
     }
-    tf_read_size_option(job, row, value);
+    tf_read_size_option(job, value);
     if (is_on(value) && !is_on(base64) && !base64->waits) {
         tf_refuse(job, base64, "a string cannot hold gzip without base64",
                   "set gzip = false, or leave base64_encode on");
@@ -101,8 +98,7 @@ static void check_as_sent(struct tf_job *job, const struct tf_value *part, const
 }
 
 /* Each goes as it is: no placeholder is filled, and nothing is cleaned or encoded. */
-static void read_parts(struct tf_job *job, const struct tf_attribute *row,
-                       const struct tf_value *parts)
+static void read_parts(struct tf_job *job, const struct tf_value *parts)
 {
     if (!tf_is(job, parts, TF_LIST)) {
         tf_add_unknown_parts(job);
@@ -110,7 +106,7 @@ static void read_parts(struct tf_job *job, const struct tf_attribute *row,
     }
     for (size_t i = 0; i < parts->count; i++) {
         const struct tf_value *part = &parts->items[i];
-        tf_add_part(job, row->slot, part);
+        tf_add_part(job, parts->row->slot, part);
         tf_accepted(job, part, ud_layout_set_part(job->layout, UD_PART_VERBATIM, "true"));
         if (part->kind != TF_MAP) {
             continue;

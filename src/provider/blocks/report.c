@@ -1,4 +1,5 @@
-#include "blocks/report.h"
+/* Diagnostics, and the paths of the values that they are about. */
+#include "blocks/block.h"
 
 #include "wire/protobuf.h"
 
@@ -49,8 +50,11 @@ static void put_steps(struct tf_buf *path, const struct tf_value *value)
  * first line for a longer one. */
 static const struct tf_value *markable(const struct tf_value *value)
 {
-    while (depth_of(value) > 2 && !value->parent->parent->is_blocks) {
-        value = value->parent;
+    for (; depth_of(value) > 2; value = value->parent) {
+        const struct tf_attribute *outer = value->parent->parent->row;
+        if (outer && outer->nested) {
+            break;
+        }
     }
     return value;
 }

@@ -29,22 +29,18 @@ static const char *target_of_ami(struct tf_job *job, const struct tf_value *ami_
     return NULL;
 }
 
-static void read_target(struct tf_job *job, const struct tf_attribute *row,
-                        const struct tf_value *value)
+static void read_target(struct tf_job *job, const struct tf_value *value)
 {
-    (void)row;
     tf_set_target(job, value, target_of_ami(job, tf_member(job->config, "ami_type")));
 }
 
-static void read_values(struct tf_job *job, const struct tf_attribute *row,
-                        const struct tf_value *value)
+static void read_values(struct tf_job *job, const struct tf_value *value)
 {
-    (void)row;
     tf_add_values(job, job->values, value);
 }
 
 /* With NULL, for a group that is not known, any value may be the group's own. */
-static void set_group_values(struct tf_job *job, const struct tf_value *map)
+static void read_group_values(struct tf_job *job, const struct tf_value *map)
 {
     ud_values *values;
     tf_need_memory(ud_values_new(&values));
@@ -57,13 +53,6 @@ static void set_group_values(struct tf_job *job, const struct tf_value *map)
     ud_values_free(values);
 }
 
-static void read_group_values(struct tf_job *job, const struct tf_attribute *row,
-                              const struct tf_value *value)
-{
-    (void)row;
-    set_group_values(job, value);
-}
-
 static const struct tf_attribute group_keys[] = {
     {"values", .read = read_group_values},
     {"cloudinit_pre_nodeadm", .read = tf_read_parts, .slot = UD_SLOT_PRE},
@@ -71,20 +60,8 @@ static const struct tf_attribute group_keys[] = {
     {"pre", .read = tf_read_parts, .slot = UD_SLOT_PRE},
     {"node_config", .read = tf_read_parts, .slot = UD_SLOT_NODE_CONFIG},
     {"post", .read = tf_read_parts, .slot = UD_SLOT_POST},
+    {0},
 };
-
-static void read_group_member(struct tf_job *job, const struct tf_value *member)
-{
-    const char *names[TF_COUNT(group_keys)];
-    for (size_t i = 0; i < TF_COUNT(group_keys); i++) {
-        names[i] = group_keys[i].name;
-        if (tf_bytes_are(member->key, names[i])) {
-            group_keys[i].read(job, &group_keys[i], member);
-            return;
-        }
-    }
-    tf_refuse_key(job, member, names, TF_COUNT(names));
-}
 
 static void read_group(struct tf_job *job, const struct tf_value *group)
 {
@@ -98,20 +75,24 @@ static void read_group(struct tf_job *job, const struct tf_value *group)
         return;
     }
     if (tf_is(job, group, TF_MAP)) {
+        tf_find_rows(group, group_keys);
         for (size_t i = 0; i < group->count; i++) {
-            read_group_member(job, &group->items[i]);
+            const struct tf_value *member = &group->items[i];
+            if (member->row) {
+                member->row->read(job, member);
+            } else {
+                tf_refuse_key(job, member, group_keys);
+            }
         }
     } else if (group->kind != TF_NULL) {
-        set_group_values(job, NULL);
+        read_group_values(job, NULL);
         tf_add_unknown_parts(job);
     }
 }
 
 /* The library takes the parts after a group for its own, so this is the last input. */
-static void read_groups(struct tf_job *job, const struct tf_attribute *row,
-                        const struct tf_value *groups)
+static void read_groups(struct tf_job *job, const struct tf_value *groups)
 {
-    (void)row;
     if (tf_is(job, groups, TF_MAP) && groups->count > 0) {
         job->of_groups = tf_alloc(job->arena, groups->count * sizeof *job->of_groups);
         for (size_t i = 0; i < groups->count; i++) {
@@ -123,30 +104,27 @@ static void read_groups(struct tf_job *job, const struct tf_attribute *row,
         /* The shared parts are judged for a group of which nothing is known. */
         tf_hold_back(job);
         tf_accepted(job, groups, ud_layout_add_group(job->layout, "any", NULL, 0));
-        set_group_values(job, NULL);
+        read_group_values(job, NULL);
     }
 }
 
-typedef void document_writer(const struct tf_job *job, struct tf_buf *out,
-                             const struct tf_count *count);
-
 /* With groups, an output is a map by group. */
-static void write_each(struct tf_job *job, struct tf_buf *out, const char *type,
-                       document_writer *write)
+static void write_each(struct tf_job *job, struct tf_buf *out, const char *type, tf_writer *write)
 {
     const struct tf_value *groups = tf_member(job->config, "groups");
     if (groups->kind == TF_UNKNOWN) {
         tf_pack_any_unknown(out);
     } else if (groups->kind == TF_NULL) {
         tf_pack_dynamic(out, type);
-        write(job, out, &job->shared);
+        write(job, out);
     } else {
         tf_pack_dynamic(out, tf_format(job->arena, "[\"map\",%s]", type));
         tf_pack_map(out, groups->count);
         for (size_t i = 0; i < groups->count; i++) {
             ud_result_select_group(job->result, i);
+            job->count = &job->of_groups[i];
             tf_pack_string(out, groups->items[i].key);
-            write(job, out, &job->of_groups[i]);
+            write(job, out);
         }
     }
 }
@@ -162,25 +140,22 @@ static void pack_form(const struct tf_job *job, struct tf_buf *out, ud_form form
     }
 }
 
-static void pack_base64(const struct tf_job *job, struct tf_buf *out, const struct tf_count *count)
+static void pack_base64(struct tf_job *job, struct tf_buf *out)
 {
-    (void)count;
     pack_form(job, out, UD_FORM_BASE64);
 }
 
-static void pack_text(const struct tf_job *job, struct tf_buf *out, const struct tf_count *count)
+static void pack_text(struct tf_job *job, struct tf_buf *out)
 {
-    (void)count;
     pack_form(job, out, UD_FORM_TEXT);
 }
 
-static void pack_count(const struct tf_job *job, struct tf_buf *out, const struct tf_count *count)
+static void pack_count(struct tf_job *job, struct tf_buf *out)
 {
-    (void)job;
-    if (count->unknown) {
+    if (job->count->unknown) {
         tf_pack_unknown(out);
     } else {
-        tf_pack_count(out, count->parts);
+        tf_pack_count(out, job->count->parts);
     }
 }
 

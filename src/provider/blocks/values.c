@@ -1,4 +1,5 @@
-/* Terraform's values reach the library as JSON, and each unknown in them by its name. */
+/* Terraform's values reach the library as JSON, and each unknown in them by its name. jansson
+ * cannot write that: it would respell the numbers. */
 #include "blocks/block.h"
 
 #include <stdio.h>

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #define TF_COUNT(array) (sizeof(array) / sizeof *(array))
@@ -32,6 +33,17 @@ static inline bool tf_bytes_are(tf_bytes bytes, const char *text)
 static inline bool tf_starts(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Takes the first `size` bytes off `*rest`, if it has so many. */
+static inline bool tf_take(tf_bytes *out, tf_bytes *rest, uint64_t size)
+{
+    if (size > rest->size) {
+        return false;
+    }
+    *out = (tf_bytes){rest->data, (size_t)size};
+    *rest = (tf_bytes){rest->data + size, rest->size - out->size};
+    return true;
 }
 
 struct tf_arena {

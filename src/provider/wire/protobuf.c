@@ -3,6 +3,7 @@
 enum wire_type { VARINT = 0, FIXED_64 = 1, SIZED = 2, FIXED_32 = 5 };
 
 struct field {
+    bool malformed;
     uint64_t tag;
     uint64_t number;
     tf_bytes bytes;
@@ -11,25 +12,15 @@ struct field {
 static bool take_varint(uint64_t *out, tf_bytes *rest)
 {
     *out = 0;
-    for (unsigned shift = 0; shift < 64 && rest->size > 0; shift += 7) {
-        unsigned char byte = (unsigned char)*rest->data;
-        *rest = (tf_bytes){rest->data + 1, rest->size - 1};
+    tf_bytes next;
+    for (unsigned shift = 0; shift < 64 && tf_take(&next, rest, 1); shift += 7) {
+        unsigned char byte = (unsigned char)*next.data;
         *out |= (uint64_t)(byte & 0x7F) << shift;
         if (byte < 0x80) {
             return true;
         }
     }
     return false;
-}
-
-static bool take_bytes(tf_bytes *out, tf_bytes *rest, uint64_t size)
-{
-    if (size > rest->size) {
-        return false;
-    }
-    *out = (tf_bytes){rest->data, (size_t)size};
-    *rest = (tf_bytes){rest->data + size, rest->size - out->size};
-    return true;
 }
 
 static bool take_field(struct field *out, tf_bytes *rest)
@@ -41,51 +32,44 @@ static bool take_field(struct field *out, tf_bytes *rest)
     case VARINT:
         return take_varint(&out->number, rest);
     case SIZED:
-        return take_varint(&out->number, rest) && take_bytes(&out->bytes, rest, out->number);
+        return take_varint(&out->number, rest) && tf_take(&out->bytes, rest, out->number);
     case FIXED_64:
-        return take_bytes(&out->bytes, rest, 8);
+        return tf_take(&out->bytes, rest, 8);
     case FIXED_32:
-        return take_bytes(&out->bytes, rest, 4);
+        return tf_take(&out->bytes, rest, 4);
     default:
         return false;
     }
 }
 
-static bool find(struct field *out, tf_bytes message, uint64_t tag)
+static struct field find(tf_bytes message, uint64_t tag)
 {
-    *out = (struct field){0};
     struct field found = {0};
     while (message.size > 0) {
         struct field field = {0};
         if (!take_field(&field, &message)) {
-            return false;
+            return (struct field){.malformed = true};
         }
         if (field.tag == tag) {
             found = field;
         }
     }
-    *out = found;
-    return true;
+    return found;
 }
 
 bool tf_pb_is_message(tf_bytes message)
 {
-    struct field unused;
-    return find(&unused, message, 0);
+    return !find(message, 0).malformed;
 }
 
 tf_bytes tf_pb_bytes(tf_bytes message, unsigned field)
 {
-    struct field found;
-    find(&found, message, field << 3 | SIZED);
-    return found.bytes;
+    return find(message, field << 3 | SIZED).bytes;
 }
 
 uint64_t tf_pb_number(tf_bytes message, unsigned field)
 {
-    struct field found;
-    find(&found, message, field << 3 | VARINT);
-    return found.number;
+    return find(message, field << 3 | VARINT).number;
 }
 
 static void put_varint(struct tf_buf *out, uint64_t number)

@@ -4,8 +4,6 @@
 
 #include "wire/memory.h"
 
-#include <stdint.h>
-
 bool tf_pb_is_message(tf_bytes message);
 /* Each gives the last field of that number: no bytes, or 0, without one or in a malformed message.
  */

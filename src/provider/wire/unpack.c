@@ -11,8 +11,6 @@ enum { MOST_LEVELS = 128, MOST_VALUES = 1000000, LONGEST_TYPE = 16 * 1024 * 1024
 /* No double has more binary places, so this many decimals are exact. */
 enum { EXACT_DECIMALS = 1074 };
 
-#define MALFORMED "is malformed"
-
 enum family {
     INVALID,
     NIL,
@@ -69,20 +67,10 @@ static bool fail(struct reader *r, const char *problem)
     return false;
 }
 
-static bool take(tf_bytes *out, tf_bytes *rest, uint64_t size)
-{
-    if (size > rest->size) {
-        return false;
-    }
-    *out = (tf_bytes){rest->data, (size_t)size};
-    *rest = (tf_bytes){rest->data + size, rest->size - out->size};
-    return true;
-}
-
 static bool take_token(struct token *out, tf_bytes *rest)
 {
     tf_bytes bytes;
-    if (rest->size == 0 || !take(&bytes, rest, 1)) {
+    if (rest->size == 0 || !tf_take(&bytes, rest, 1)) {
         return false;
     }
     unsigned marker = (unsigned char)bytes.data[0];
@@ -91,17 +79,17 @@ static bool take_token(struct token *out, tf_bytes *rest)
         form++;
     }
     *out = (struct token){form->family, form->width, (marker & form->mask) | form->fixed, {0}};
-    if (form->family == INVALID || !take(&bytes, rest, form->width)) {
+    if (form->family == INVALID || !tf_take(&bytes, rest, form->width)) {
         return false;
     }
     for (size_t i = 0; i < bytes.size; i++) {
         out->number = out->number << 8 | (unsigned char)bytes.data[i];
     }
     if (form->family == EXTENSION) {
-        return take(&out->bytes, rest, out->number + 1);
+        return tf_take(&out->bytes, rest, out->number + 1);
     }
     return (form->family != STRING && form->family != BINARY) ||
-           take(&out->bytes, rest, out->number);
+           tf_take(&out->bytes, rest, out->number);
 }
 
 static bool count_values(struct reader *r, uint64_t count)
@@ -268,7 +256,7 @@ static bool read_value(struct reader *r, struct tf_value *out, const json_t *typ
 
 struct tf_value *tf_unpack(struct tf_arena *arena, tf_bytes packed, const char **problem)
 {
-    struct reader r = {.arena = arena, .rest = packed, .problem = MALFORMED};
+    struct reader r = {.arena = arena, .rest = packed, .problem = "is malformed"};
     struct tf_value *value = tf_alloc(arena, sizeof *value);
     value->packed = packed;
     if (read_value(&r, value, NULL, 0) && r.rest.size == 0) {

@@ -4,8 +4,6 @@
 
 #include "wire/memory.h"
 
-#include <stdint.h>
-
 /* A set or tuple is a list, and an object is a map. */
 enum tf_kind { TF_NULL, TF_UNKNOWN, TF_STRING, TF_NUMBER, TF_BOOL, TF_LIST, TF_MAP };
 
@@ -15,8 +13,8 @@ struct tf_value {
     bool waits;
     /* Its type is string. An unknown says so only inside a dynamic attribute. */
     bool typed_string;
-    /* A list that the configuration writes as nested blocks. Only the schema knows. */
-    bool is_blocks;
+    /* What its key means, once a block has looked that up. */
+    const struct tf_attribute *row;
     /* A string, or a number or boolean as jsonencode() spells it. A NUL follows. */
     tf_bytes text;
     struct tf_value *items;
