@@ -31,13 +31,15 @@ static bool is_bucket(ud_str name)
 
 static bool read_location(struct ud_cx *cx, struct location *out, const struct ud_node *node)
 {
-    ud_str rest = ud_str_from(node->text, strlen(SCHEME));
-    ud_str_split(&out->bucket, &rest, '/');
+    ud_str path = node->text;
+    bool has_scheme = ud_str_take(&path, SCHEME);
+    ud_str rest = ud_str_after(path, '/');
+    out->bucket = ud_str_before(path, '/');
     out->prefix = ud_str_slice(rest, 0, rest.size - ud_str_ends(rest, "/"));
     bool plain_prefix = out->prefix.size == 0 ||
                         (ud_is_made_of(out->prefix, UD_ALPHANUMERICS "._=+@/-", LONGEST_PREFIX) &&
-                         !ud_str_contains(ud_str_from(node->text, strlen(SCHEME)), "//"));
-    if (ud_str_starts(node->text, SCHEME) && plain_prefix && is_bucket(out->bucket)) {
+                         !ud_str_contains(path, "//"));
+    if (has_scheme && plain_prefix && is_bucket(out->bucket)) {
         return true;
     }
     ud_fatal(cx, ud_node_place(node), UD_CODE("bad-format"),
@@ -96,7 +98,8 @@ static const char *object_name(struct ud_arena *arena, const struct ud_outline *
         number += outline->parts.items[i]->spec && outline->parts.items[i]->part->slot == slot;
     }
     struct ud_buf name = {.arena = arena};
-    ud_buf_printf(&name, "%s-%zu%s", ud_slot_name(slot), number, outline->group ? "." : "");
+    ud_buf_printf(&name, "%s-%zu%s", ud_slot_name(slot), number,
+                  ud_text_if(outline->group != NULL, "."));
     for (const char *c = ud_or(ud_group_name(outline->group), ""); *c; c++) {
         if (ud_is_one_of(*c, UD_ALPHANUMERICS "_-")) {
             ud_buf_putc(&name, *c);

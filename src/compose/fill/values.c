@@ -295,6 +295,7 @@ static void check_unused_in(struct ud_cx *cx, struct takers takers, const struct
         ud_str name = key->text;
         if (path.size) {
             name = ud_str_of(ud_format(cx->arena, "%s.%s", path.data, name.data));
+            /* A NUL in the key cuts that short. */
             name = name.size > key->text.size ? name : key->text;
         }
         if (ud_str_contains(key->text, ".") || (!ud_table_has(&takers.shared->reached, name) &&

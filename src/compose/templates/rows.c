@@ -2,7 +2,6 @@
 #include "compose/templates/inputs.h"
 
 #include "base/base64.h"
-#include "base/utf8.h"
 #include "file/text.h"
 #include "schema/formats.h"
 #include "script/written_file.h"
@@ -119,12 +118,7 @@ static void check_content(const struct ud_input_use *use)
 /* Text that MIME and a shell carry unchanged stays readable, and is smaller than its base64. */
 static bool travels_as_it_is(ud_str text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if ((text.data[i] < ' ' || text.data[i] > '~') && !ud_is_one_of(text.data[i], "\t\n")) {
-            return false;
-        }
-    }
-    return true;
+    return ud_str_is_printable(text, "\t\n");
 }
 
 static struct ud_node *make_carried(const struct ud_input_use *use)

@@ -3,8 +3,6 @@
 
 #define SHEBANG "#!/bin/bash -e\n"
 
-enum extra_args { NO_ARGS, AS_ARGUMENTS, AS_SETTINGS };
-
 /* terraform-aws-eks pastes texts into one of its own, which supplies their first line. */
 static const struct dialect {
     const char *target;
@@ -13,18 +11,19 @@ static const struct dialect {
     /* It has no generated part, which the library reports. */
     bool without_cluster;
     bool needs_shebang;
-    enum extra_args extra_args;
-    /* What a command line expands, outside single quotes. */
+    /* Its extra arguments are TOML. */
+    bool takes_settings;
+    /* If they are a command line: what that expands, outside single quotes. */
     const char *expands;
 } dialects[] = {
     {"al2023", .without_script = true},
-    {"al2", .needs_shebang = true, .extra_args = AS_ARGUMENTS, .expands = "$`\\"},
-    {"oke", .needs_shebang = true, .extra_args = AS_ARGUMENTS, .expands = "$`\\"},
+    {"al2", .needs_shebang = true, .expands = "$`\\"},
+    {"oke", .needs_shebang = true, .expands = "$`\\"},
     {"cloud-init", .without_cluster = true, .needs_shebang = true},
     {"talos", .without_cluster = true},
-    {"windows", .extra_args = AS_ARGUMENTS, .expands = "$`"},
-    {"bottlerocket", .extra_args = AS_SETTINGS},
-    {NULL, .extra_args = NO_ARGS},
+    {"windows", .expands = "$`"},
+    {"bottlerocket", .takes_settings = true},
+    {0},
 };
 
 static const struct dialect *dialect_of(const struct tf_job *job)
@@ -218,9 +217,9 @@ void tf_read_extra_args(struct tf_job *job, const struct tf_value *value)
     const struct dialect *dialect = dialect_of(job);
     if (dialect->without_script) {
         tf_read_fragments(job, value);
-    } else if (dialect->extra_args == AS_ARGUMENTS) {
+    } else if (dialect->expands) {
         add_arguments(job, value);
-    } else if (dialect->extra_args == AS_SETTINGS || !job->target) {
+    } else if (dialect->takes_settings || !job->target) {
         add_fragments(job, value->row->slot, value, settings_start);
     } else if (holds_text(value)) {
         tf_refuse(job, value, "this target has no bootstrap to take arguments", "remove them");
