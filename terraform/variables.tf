@@ -175,7 +175,7 @@ variable "program_version" {
 }
 
 variable "lanes" {
-  description = "How many separate reads check each list at plan, so that an unknown part does not put off the checks of all. Use 0 when unknowns are only in `values`."
+  description = "How many separate reads check each list at plan, so that an unknown part does not defer the checks of all. Use 0 when unknowns are only in `values`."
   type        = number
   default     = 2
   nullable    = false

@@ -165,9 +165,9 @@ static inline struct ud_node *ud_list_get(const struct ud_node *list, size_t ind
 
 /* As UD_EACH, over the entries or the values of a list or map (NULL too). */
 #define UD_EACH_ENTRY(name, node)                                                                  \
-    UD_LOOP(struct ud_entry *, name, ud_node_count(node), &(node)->entries[name##_index])
+    UD_LOOP(struct ud_entry *, name, (node) ? (node)->count : 0, &(node)->entries[name##_index])
 #define UD_EACH_VALUE(name, node)                                                                  \
-    UD_LOOP(struct ud_node *, name, ud_node_count(node), (node)->entries[name##_index].value)
+    UD_LOOP(struct ud_node *, name, (node) ? (node)->count : 0, (node)->entries[name##_index].value)
 
 static inline struct ud_place ud_node_place(const struct ud_node *node)
 {
