@@ -316,6 +316,9 @@ typedef struct {
 UD_API size_t ud_result_object_count(const ud_result *result);
 UD_API const ud_object *ud_result_object(const ud_result *result, size_t index);
 
+/* Writes nothing. UD_USAGE, with a finding, if `path` (NULL: none) leads to a file that the result
+ * was made from. A program that writes several files can ask of each before the first. */
+UD_API ud_status ud_result_check_path(ud_result *result, const char *path);
 /* Each replaces files atomically; a new one has mode 0600. A failure adds a finding.
  * UD_USAGE: a path leads to a file that the result was made from, which adds a finding, or the
  * result has no user data. Nothing is written then.

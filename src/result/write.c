@@ -8,19 +8,28 @@ static bool has_data(const ud_result *result)
     return ud_result_data(result, UD_FORM_OUTPUT, NULL) != NULL;
 }
 
+static void check_path(ud_result *result, const void *path)
+{
+    (void)ud_file_spares_inputs(&result->cx, path);
+}
+
+ud_status ud_result_check_path(ud_result *result, const char *path)
+{
+    return path ? ud_result_resume(result, check_path, path) : UD_OK;
+}
+
 static void write_one(ud_result *result, const void *path)
 {
-    if (has_data(result)) {
-        ud_str data = ud_output_data(result, &result->outputs.items[result->selected]);
-        ud_files_write(&result->cx, NULL, &(struct ud_file){path, data, true}, 1);
-    } else if (ud_file_spares_inputs(&result->cx, path)) {
-        result->findings.status = UD_USAGE;
-    }
+    ud_str data = ud_output_data(result, &result->outputs.items[result->selected]);
+    ud_files_write(&result->cx, NULL, &(struct ud_file){path, data, true}, 1);
 }
 
 ud_status ud_result_write(ud_result *result, const char *path)
 {
-    return path ? ud_result_resume(result, write_one, path) : UD_USAGE;
+    if (path && has_data(result)) {
+        return ud_result_resume(result, write_one, path);
+    }
+    return ud_result_check_path(result, path) == UD_NO_MEMORY ? UD_NO_MEMORY : UD_USAGE;
 }
 
 /* Two names that differ in case alone are one file on Windows and macOS. */

@@ -59,6 +59,7 @@ def assert_refused(folder, line, **streams):
     "-f groups.yaml --out-dir .", "-f groups.yaml --out-dir new/..", "-f own.yaml --out-dir .",
     "-f groups.yaml --group s.sh --out-dir .", "-f groups.yaml --golden . --update",
     "--post v.sh -o ./v.sh", "--post absent -o absent", "--post v.sh --golden v.sh --update",
+    "--post s.sh --golden s.sh --update -o token",
 ])
 def test_output_never_replaces_an_input(folder, line):
     (folder / "soft").symlink_to("s.sh")

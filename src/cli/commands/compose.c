@@ -33,15 +33,14 @@ static const char *output_file(const struct cli_args *args)
     return names_stdout(args) ? NULL : args->output;
 }
 
-/* A result that failed writes nothing, but gets a finding for a path that is one of its inputs. */
-static ud_status check_paths(const struct cli_args *args, ud_result *failed, ud_status status)
+/* Asked before any file is written, and of a result that failed too. */
+static ud_status check_paths(const struct cli_args *args, ud_result *result)
 {
-    size_t findings = ud_result_finding_count(failed);
-    if (ud_result_write(failed, output_file(args)) == UD_NO_MEMORY ||
-        (args->update && ud_result_write(failed, args->golden) == UD_NO_MEMORY)) {
-        return UD_NO_MEMORY;
+    ud_status status = ud_result_check_path(result, output_file(args));
+    if (status == UD_OK && args->update) {
+        status = ud_result_check_path(result, args->golden);
     }
-    return ud_result_finding_count(failed) > findings ? UD_USAGE : status;
+    return status;
 }
 
 ud_status cli_deliver_files(const struct cli_args *args, ud_result *result)
@@ -49,8 +48,8 @@ ud_status cli_deliver_files(const struct cli_args *args, ud_result *result)
     if ((args->output || args->into) && ud_result_group_count(result) > 1) {
         return refuse_groups();
     }
-    ud_status status = UD_OK;
-    if (args->golden && !args->update) {
+    ud_status status = check_paths(args, result);
+    if (status == UD_OK && args->golden && !args->update) {
         status = ud_result_golden(result, args->golden, false);
     }
     if (status == UD_OK && args->objects_dir) {
@@ -99,8 +98,9 @@ ud_status cli_compose(ud_result **out, const struct cli_args *args)
     ud_status status = ud_layout_render(out, args->layout, args->values);
     if (status == UD_OK) {
         status = cli_deliver_files(args, *out);
-    } else {
-        status = check_paths(args, *out, status);
+    } else if (*out) {
+        ud_status refusal = check_paths(args, *out);
+        status = refusal != UD_OK ? refusal : status;
     }
     cli_print_findings(*out, false);
     if (status != UD_OK) {

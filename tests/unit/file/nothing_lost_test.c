@@ -114,6 +114,8 @@ Test(nothing_lost, a_result_spares_its_input_and_the_callers_signal_mask)
     ud_result *result = NULL;
     cr_assert_eq(ud_inspect(&result, NULL, &(ud_input){.name = path}), UD_OK);
     cr_expect_eq(ud_result_write(result, NULL), UD_USAGE);
+    cr_expect_eq(ud_result_check_path(result, NULL), UD_OK);
+    cr_expect_eq(ud_result_check_path(result, "no-such-folder/unused"), UD_OK);
     cr_expect_eq(ud_result_write(result, "/dev/null"), UD_OK);
     expect_usage(ud_result_write(result, path), &result);
 
