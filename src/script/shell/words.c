@@ -492,7 +492,9 @@ struct ud_shell_word ud_sh_read_word(struct ud_sh_reader *r, enum ud_sh_place pl
     r->expands = false;
     read_subscript(r, place);
     while (!ud_sh_done(r)) {
-        if (place == UD_SH_REGEX && ud_sh_peek(r, 0) == '=') {
+        char next = r->text.data[r->at];
+        /* Most of a script is letters and digits, which need no further look. */
+        if (ud_is_alnum(next) || (place == UD_SH_REGEX && next == '=')) {
             take_letter(r);
         } else if (!read_parenthesised(r, place)) {
             if (!ud_sh_at_word(r)) {
