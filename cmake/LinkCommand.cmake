@@ -37,6 +37,10 @@ function(ud_link_program target static)
     target_link_libraries(${target} PRIVATE ud_static PkgConfig::JANSSON)
   endif()
 
+  if(UD_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT APPLE)
+    # The tests start it thousands of times, and the loader would relocate each check's data.
+    target_link_options(${target} PRIVATE -static-libasan -static-libubsan -no-pie)
+  endif()
   if(APPLE)
     target_link_options(${target} PRIVATE LINKER:-dead_strip)
   else()

@@ -108,7 +108,7 @@ build_for_tests() {
   say "building"
   build build -DUD_WERROR=ON
   build build-test -DUD_TESTS=ON -DUD_WERROR=ON -DUD_SANITIZE=address,undefined \
-    -DCMAKE_BUILD_TYPE=Debug
+    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-g -Og'
 }
 
 # run_pytest ARGUMENT...: on every core, in the Python that apt installs modules for.
