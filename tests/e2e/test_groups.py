@@ -30,7 +30,8 @@ def fleet(count, shared, own):
 POST = {"post": [{"file": "s.sh"}]}
 
 
-@pytest.mark.parametrize("shared, own", [(POST, {}), ({}, POST)], ids=["shared", "own"])
+@pytest.mark.parametrize("shared, own", [
+    pytest.param(POST, {}, id="shared"), pytest.param({}, POST, id="own", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("command", ["compose", "plan", "terraform"])
 def test_3000_groups_of_a_12_kb_script_fit_in_256_mb(tmp_path, command, shared, own):
     manifest = fleet(3000, shared, own)

@@ -1,5 +1,6 @@
-"""Points a workspace's AWS provider at moto, and reads back what moto stored."""
+"""Points the AWS provider at moto, and reads back what moto stored."""
 
+import os
 import urllib.parse
 import urllib.request
 from xml.etree import ElementTree
@@ -16,16 +17,14 @@ provider "aws" {
 '''
 
 
-def use_moto(space, endpoint):
-    """Every service goes to moto. It is the proxy too, so no request can leave this machine."""
-    (space.folder / "moto.tf").write_text(PROVIDER)
-    space.env = {name: value for name, value in space.env.items()
+def confined_to(endpoint):
+    """An environment in which every service is moto. It is the proxy too, so no request can leave
+    this machine."""
+    inherited = {name: value for name, value in os.environ.items()
                  if not name.upper().startswith("AWS_") and not name.upper().endswith("_PROXY")}
-    space.env.update(AWS_ENDPOINT_URL=endpoint, HTTP_PROXY=endpoint, HTTPS_PROXY=endpoint,
-                     AWS_EC2_METADATA_DISABLED="true", AWS_EC2_METADATA_SERVICE_ENDPOINT=endpoint,
-                     AWS_CONFIG_FILE=str(space.folder / "none"),
-                     AWS_SHARED_CREDENTIALS_FILE=str(space.folder / "none"))
-    return space
+    return {**inherited, "AWS_ENDPOINT_URL": endpoint, "HTTP_PROXY": endpoint, "HTTPS_PROXY": endpoint,
+            "AWS_EC2_METADATA_DISABLED": "true", "AWS_EC2_METADATA_SERVICE_ENDPOINT": endpoint,
+            "AWS_CONFIG_FILE": os.devnull, "AWS_SHARED_CREDENTIALS_FILE": os.devnull}
 
 
 def request(service, url, body=None, method=None):

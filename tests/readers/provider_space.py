@@ -9,7 +9,7 @@ from terraform import Workspace
 REQUIRED = 'terraform {\n required_providers {\n  udcompose = { source = "udcompose/udcompose" }\n }\n}\n'
 
 
-def provider_space(engine, folder, files, at="."):
+def provider_space(engine, folder, files, **options):
     program = provider_program()
     platform = next(TOOLS.glob("*/plugins/*/hashicorp/*/*/*"), None)
     if not platform:
@@ -19,7 +19,7 @@ def provider_space(engine, folder, files, at="."):
         if not link.exists():
             link.parent.mkdir(parents=True)
             link.symlink_to(program)
-    return Workspace(engine, folder, {"versions.tf": REQUIRED, **files}, at)
+    return Workspace(engine, folder, {"versions.tf": REQUIRED, **files}, **options)
 
 
 def states(space):

@@ -12,17 +12,22 @@ from support import PROGRAM, ROOT, TOOLS, missing, tool, write
 MODULE = ROOT / "terraform"
 ENGINES = {"terraform-1.5": ("terraform", "terraform-1.5"), "terraform": ("terraform", "current"),
            "opentofu": ("tofu", "current")}
-every_engine = pytest.mark.parametrize("engine", ENGINES)
+every_engine = pytest.mark.parametrize("engine", [
+    pytest.param(name, marks=() if name == "terraform" else pytest.mark.slow) for name in ENGINES])
+
+
+def registries(name):
+    """OpenTofu looks for the same providers under a registry of its own."""
+    return name, name.replace("terraform.io", "opentofu.org")
 
 
 def link_providers(mirror):
-    """OpenTofu looks for the same providers under a registry of its own."""
     providers = sorted(TOOLS.glob("*/plugins/*/hashicorp/*/*/*"))
     if not providers:
         missing("the provider mirror")
     for platform in providers:
         *_, registry, owner, name, version, system = platform.parts
-        for host in registry, registry.replace("terraform.io", "opentofu.org"):
+        for host in registries(registry):
             link = mirror / host / owner / name / version / system
             if not link.exists():
                 link.parent.mkdir(parents=True, exist_ok=True)
@@ -35,7 +40,7 @@ def flat(text):
 
 
 class Workspace:
-    def __init__(self, engine, folder, files=None, at="."):
+    def __init__(self, engine, folder, files=None, at=".", env=os.environ):
         self.program = tool(*ENGINES[engine])
         self.folder = Path(folder, at)
         link_providers(folder / "mirror")
@@ -44,7 +49,7 @@ class Workspace:
         write(self.folder, {name: text.replace("MODULE", str(MODULE))
                             for name, text in (files or {}).items()})
         # GOGC: a large provider spends a fifth of its time collecting garbage.
-        self.env = {**os.environ, "CHECKPOINT_DISABLE": "1", "TF_IN_AUTOMATION": "1", "GOGC": "400",
+        self.env = {**env, "CHECKPOINT_DISABLE": "1", "TF_IN_AUTOMATION": "1", "GOGC": "400",
                     "TF_CLI_CONFIG_FILE": str(folder / "cli.tfrc"),
                     "PATH": f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}"}
         self.must("init", "-input=false")

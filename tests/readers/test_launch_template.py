@@ -7,7 +7,7 @@ import re
 import shutil
 
 import pytest
-from aws_space import ec2, request, stored_user_data, texts, use_moto
+from aws_space import PROVIDER, ec2, request, stored_user_data, texts
 from provider_space import provider_space
 from support import ROOT, write
 from terraform import MODULE, Workspace, every_engine
@@ -17,15 +17,15 @@ pytestmark = pytest.mark.slow
 
 
 @every_engine
-def test_the_output_lands_in_a_launch_template(engine, tmp_path, moto):
+def test_the_output_lands_in_a_launch_template(engine, tmp_path, moto, aws):
     shutil.copytree(MODULE, tmp_path / "terraform")
-    space = use_moto(Workspace(engine, tmp_path, at="terraform/examples/launch-template", files={"test.tf": '''
+    space = Workspace(engine, tmp_path, at="terraform/examples/launch-template", env=aws, files={"test.tf": PROVIDER + '''
 output "sent" {
   value     = { user_data = module.user_data.user_data, token = random_password.token.result }
   sensitive = true
 }
 output "id" { value = aws_launch_template.node.id }
-'''}), moto)
+'''})
     write(space.folder, {"terraform.tfvars.json": json.dumps({
         "cluster": {"name": "demo", "endpoint": "https://demo.example.com", "ca": CA, "cidr": "172.20.0.0/16"},
         "security_group_ids": texts(ec2(moto, "DescribeSecurityGroups"), "groupId")[:1]})})
@@ -39,7 +39,7 @@ output "id" { value = aws_launch_template.node.id }
 
 
 @every_engine
-def test_offloaded_scripts_are_uploaded_in_the_first_apply(engine, tmp_path, moto):
+def test_offloaded_scripts_are_uploaded_in_the_first_apply(engine, tmp_path, moto, aws):
     snippet = re.search(r'resource "aws_s3_object".*?\n}\n', (ROOT / "docs" / "compose.md").read_text(), re.S)[0]
     inputs = r'''
   values                 = { token = random_password.token.result, bucket = terraform_data.bucket.output }
@@ -50,7 +50,7 @@ def test_offloaded_scripts_are_uploaded_in_the_first_apply(engine, tmp_path, mot
   ]
 '''
     request("s3", f"{moto}/fleet", method="PUT")
-    space = use_moto(provider_space(engine, tmp_path, {"main.tf": f'''
+    space = provider_space(engine, tmp_path, {"main.tf": PROVIDER + f'''
 resource "random_password" "token" {{ length = 32 }}
 resource "terraform_data" "bucket" {{ input = "fleet" }}
 resource "udcompose_user_data" "node" {{ {inputs.replace("PREFIX", "provider")} }}
@@ -63,7 +63,7 @@ output "sent" {{
             module = module.user_data.user_data }}
   sensitive = true
 }}
-''' + snippet + snippet.replace("udcompose_user_data.node", "module.user_data").replace('"script"', '"other"')}), moto)
+''' + snippet + snippet.replace("udcompose_user_data.node", "module.user_data").replace('"script"', '"other"')}, env=aws)
 
     def uploaded():
         sent = space.outputs()["sent"]

@@ -12,7 +12,7 @@ import shutil
 import subprocess
 
 import pytest
-from aws_space import ec2, stored_user_data, texts, use_moto
+from aws_space import PROVIDER, confined_to, ec2, stored_user_data, texts
 from provider_space import provider_space
 from support import ROOT, TOOLS, missing, output, write
 from terraform import MODULE, Workspace, flat
@@ -28,13 +28,13 @@ def recipe(major, route):
     return (MODULE / "examples" / f"eks-v{major}-{route}" / "main.tf").read_text()
 
 
-def workspace(engine, folder, major, route, files):
+def workspace(engine, folder, major, route, files, **options):
     """A copy of a recipe's folder, in which `files` are added or replaced."""
     shutil.copytree(MODULE, folder / "terraform")
     at = f"terraform/examples/eks-v{major}-{route}"
     if route == "provider":
-        return provider_space(engine, folder, {"versions.tf": "", **files}, at)
-    return Workspace(engine, folder, files, at)
+        return provider_space(engine, folder, {"versions.tf": "", **files}, at=at, **options)
+    return Workspace(engine, folder, files, at, **options)
 
 
 def sent(route, **more):
@@ -149,12 +149,14 @@ def real_workspace(engine, folder, major, route, request, edit):
     if not list(TOOLS.glob("*/plugins/*/hashicorp/aws/5.*")):
         missing("each provider that terraform-aws-eks needs")
     moto = request.getfixturevalue("moto")
-    space = workspace(engine, folder, major, route, {
-        "main.tf": text, "override.tf": FOR_MOTO % CHANGES[major].replace("CARRIER", CARRIER[route])})
+    # Each release of the module takes its own release of the AWS provider, so Terraform starts that.
+    space = workspace(engine, folder, major, route, env=confined_to(moto), files={
+        "main.tf": text, "moto.tf": PROVIDER,
+        "override.tf": FOR_MOTO % CHANGES[major].replace("CARRIER", CARRIER[route])})
     subnets = ec2(moto, "DescribeSubnets")
     space.env.update(TF_VAR_vpc_id=texts(subnets, "vpcId")[0], TF_VAR_ami_id=AMI,
                      TF_VAR_subnet_ids=json.dumps(texts(subnets, "subnetId")[:2]))
-    return use_moto(space, moto), moto
+    return space, moto
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from aws_space import PROVIDER
 from support import run
 from terraform import Workspace, every_engine
 
@@ -120,35 +121,20 @@ def group(name, kind, reference, each="", more="", dynamic=False):
 
 
 @pytest.mark.slow
-def test_a_node_group_tells_the_target_of_its_launch_template(tmp_path, moto):
-    space = Workspace("terraform", tmp_path, {"main.tf": f'''
-provider "aws" {{
-  region                      = "us-east-1"
-  access_key                  = "test"
-  secret_key                  = "test"
-  skip_credentials_validation = true
-  skip_metadata_api_check     = true
-  skip_requesting_account_id  = true
-  endpoints {{
-    ec2 = "{moto}"
-    eks = "{moto}"
-    iam = "{moto}"
-    sts = "{moto}"
-  }}
-}}
-module "inner" {{
+def test_a_node_group_tells_the_target_of_its_launch_template(tmp_path, aws):
+    space = Workspace("terraform", tmp_path, env=aws, files={"main.tf": PROVIDER + '''
+module "inner" {
   source   = "./inner"
   for_each = toset(["a.b"])
-}}
-resource "aws_instance" "without" {{
+}
+resource "aws_instance" "without" {
   ami           = "ami-1"
   instance_type = "t3.small"
-}}
+}
 ''' + group("each", "each.value", "aws_launch_template.each[each.key]",
             each='for_each = { a = "BOTTLEROCKET_x86_64", b = "AL2023_x86_64_STANDARD" }')
         + group("own", '"CUSTOM"', "aws_launch_template.own", more='image_id = "ami-1"'),
         "inner/main.tf": group("this", '"BOTTLEROCKET_x86_64"', "aws_launch_template.this", dynamic=True)})
-    space.env.update(AWS_EC2_METADATA_DISABLED="true", NO_PROXY="127.0.0.1")
     space.must("plan", "-out=plan")
     answer = check(space.must("show", "-json", "plan"))
     assert {d["address"]: (d["target"], d["via"]) for d in answer["documents"]} == {
