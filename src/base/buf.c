@@ -84,3 +84,23 @@ const char *ud_format(struct ud_arena *arena, const char *format, ...)
     va_end(args);
     return ud_buf_str(&out).data;
 }
+
+ud_str ud_str_without(struct ud_arena *arena, ud_str text, const char *set)
+{
+    struct ud_buf out = {.arena = arena};
+    for (size_t at = 0; at < text.size; at++) {
+        if (!ud_is_one_of(text.data[at], set)) {
+            ud_buf_putc(&out, text.data[at]);
+        }
+    }
+    return ud_buf_str(&out);
+}
+
+ud_str ud_str_lower(struct ud_arena *arena, ud_str text)
+{
+    struct ud_buf out = {.arena = arena};
+    for (size_t i = 0; i < text.size; i++) {
+        ud_buf_putc(&out, ud_lower(text.data[i]));
+    }
+    return ud_buf_str(&out);
+}

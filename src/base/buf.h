@@ -34,5 +34,8 @@ void ud_buf_vprintf(struct ud_buf *buf, const char *format, va_list args) UD_PRI
 ud_str ud_buf_str(struct ud_buf *buf);
 
 const char *ud_format(struct ud_arena *arena, const char *format, ...) UD_PRINTF(2, 3);
+/* Copies: without the bytes that are in `set`, and with ASCII letters in lower case. */
+ud_str ud_str_without(struct ud_arena *arena, ud_str text, const char *set);
+ud_str ud_str_lower(struct ud_arena *arena, ud_str text);
 
 #endif

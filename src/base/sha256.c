@@ -78,3 +78,10 @@ void ud_sha256_hex(char out[UD_SHA256_HEX], ud_str data)
     }
     out[64] = '\0';
 }
+
+const char *ud_sha256(struct ud_arena *arena, ud_str data)
+{
+    char *hex = UD_NEW_ARRAY(arena, char, UD_SHA256_HEX);
+    ud_sha256_hex(hex, data);
+    return hex;
+}

@@ -52,10 +52,9 @@ static struct ud_node *given_location(struct ud_arena *arena, const struct ud_pl
 {
     const struct ud_given *given = &planned->spec->offload;
     struct ud_source *part = planned->part->source;
-    struct ud_source *source = ud_source_new(arena, part->name, ud_str_of(given->text));
     struct ud_place at = ud_given_place(given, ud_at(part, UD_NOT_FOUND));
-    UD_PUSH(arena, source->segments, (struct ud_segment){.origin = at});
-    return ud_input_of_source(arena, source);
+    return ud_input_of_source(arena,
+                              ud_source_from(arena, part->name, ud_str_of(given->text), at, NULL));
 }
 
 bool ud_offload_plan(struct ud_cx *cx, const struct ud_spec *spec, struct ud_planned *planned)
@@ -151,9 +150,7 @@ static void set_content(struct ud_arena *root, ud_object *object, const struct u
 {
     struct ud_offload *offload = planned->offload;
     if (planned->waits || !offload->sha256) {
-        char *sha256 = UD_NEW_ARRAY(root, char, UD_SHA256_HEX);
-        ud_sha256_hex(sha256, script);
-        offload->sha256 = sha256;
+        offload->sha256 = ud_sha256(root, script);
         offload->base64 = ud_base64_encode(root, script).data;
     }
     object->sha256 = offload->sha256;

@@ -2,6 +2,7 @@
 
 #include "base/gzip.h"
 #include "compose/offload.h"
+#include "mime/read.h"
 #include "mime/write.h"
 #include "model/size.h"
 
@@ -44,7 +45,8 @@ void ud_pack_check_boundary(struct ud_cx *cx, const struct ud_spec *spec,
         return;
     }
     ud_str text = part->source->text;
-    for (size_t at = 0; (at = ud_mime_find_clash(text, at, spec->boundary)) != UD_NOT_FOUND; at++) {
+    for (size_t at = 0;
+         (at = ud_mime_find_dashes(text, at, ud_str_of(spec->boundary))) != UD_NOT_FOUND; at++) {
         ud_str rest = ud_str_from(text, at + 2 + strlen(spec->boundary));
         /* RFC 2046 forbids any line that starts so, but only these surely end the part. */
         bool cuts = rest.size == 0 || ud_is_space(rest.data[0]) || ud_str_starts(rest, "--");

@@ -133,7 +133,7 @@ static void add(struct ud_cx *cx, struct ud_charge draft, const char *format, va
         .message = message_of(cx, &trace, position.line > 0, format, args),
         .help = "",
     };
-    if (reviewer) {
+    if (reviewer && reviewer->reword) {
         reviewer->reword(reviewer, &finding);
     }
     if (is_repeat(cx, &finding)) {

@@ -33,7 +33,8 @@ struct ud_charge {
 struct ud_reviewer {
     /* May lower the severity. False drops the finding. */
     bool (*weigh)(struct ud_reviewer *reviewer, struct ud_charge *charge);
-    /* May change its place and texts; if it gives a help, no other is added. Unused when quiet. */
+    /* If not NULL, it may change the place and texts; after its help, no other is added. Unused
+     * when quiet. */
     void (*reword)(struct ud_reviewer *reviewer, ud_finding *finding);
 };
 

@@ -27,13 +27,28 @@ struct ud_source *ud_source_slice(struct ud_arena *arena, struct ud_source *pare
     return source;
 }
 
+struct ud_source *ud_secret_slice(struct ud_arena *arena, struct ud_source *parent, size_t start,
+                                  size_t end)
+{
+    struct ud_source *source = ud_source_slice(arena, parent, start, end);
+    source->secret = true;
+    return source;
+}
+
+struct ud_source *ud_source_from(struct ud_arena *arena, const char *name, ud_str text,
+                                 struct ud_place origin, const char *value)
+{
+    struct ud_source *source = ud_source_new(arena, name, text);
+    UD_PUSH(arena, source->segments, (struct ud_segment){.origin = origin, .value = value});
+    return source;
+}
+
 struct ud_place ud_place_named(struct ud_arena *arena, const char *name)
 {
     return ud_at(ud_source_new(arena, name, UD_STR("")), UD_NOT_FOUND);
 }
 
-/* The index of the last segment that starts at or before `offset`. */
-static size_t segment_at(const struct ud_source *source, size_t offset)
+size_t ud_segment_at(const struct ud_source *source, size_t offset)
 {
     size_t low = 0;
     size_t high = source->segments.count;
@@ -68,7 +83,7 @@ struct ud_trace ud_place_trace(struct ud_place place)
             break;
         }
         size_t offset = trace.place.offset == UD_NOT_FOUND ? 0 : trace.place.offset;
-        const struct ud_segment *segment = &source->segments.items[segment_at(source, offset)];
+        const struct ud_segment *segment = &source->segments.items[ud_segment_at(source, offset)];
         trace.value = ud_or(trace.value, segment->value);
         trace.place = ud_at(segment->origin.source, origin_offset(segment, offset));
     }
@@ -129,7 +144,7 @@ const char *ud_source_value_in(const struct ud_source *source, size_t start, siz
         return NULL;
     }
     end = ud_max(end, start + 1);
-    for (size_t i = segment_at(source, start);
+    for (size_t i = ud_segment_at(source, start);
          i < source->segments.count && source->segments.items[i].start < end; i++) {
         const struct ud_segment *segment = &source->segments.items[i];
         const char *value = segment->value;

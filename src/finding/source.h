@@ -47,6 +47,13 @@ struct ud_source *ud_source_new(struct ud_arena *arena, const char *name, ud_str
 /* The bytes of `parent` from `start` to `end`, as a source that points back there. */
 struct ud_source *ud_source_slice(struct ud_arena *arena, struct ud_source *parent, size_t start,
                                   size_t end);
+/* The same, and no finding shows its text. */
+struct ud_source *ud_secret_slice(struct ud_arena *arena, struct ud_source *parent, size_t start,
+                                  size_t end);
+/* A text that was made of what stands at `origin`, where findings about any of it point. `value`
+ * (NULL: none) names the value that it holds. */
+struct ud_source *ud_source_from(struct ud_arena *arena, const char *name, ud_str text,
+                                 struct ud_place origin, const char *value);
 /* A source with no text, to name a flag or a file that could not be read. */
 struct ud_place ud_place_named(struct ud_arena *arena, const char *name);
 
@@ -75,6 +82,8 @@ struct ud_position ud_place_position(struct ud_arena *arena, struct ud_place pla
 /* "FILE:LINE" in the user's own text, for a message that names a second place. */
 const char *ud_place_name(struct ud_arena *arena, struct ud_place place);
 
+/* The index of the last segment that starts at or before `offset`. There must be one. */
+size_t ud_segment_at(const struct ud_source *source, size_t offset);
 /* The name of a value whose text lies between `start` and `end`, or NULL. */
 const char *ud_source_value_in(const struct ud_source *source, size_t start, size_t end);
 bool ud_source_hides(const struct ud_source *source, size_t start, size_t end);

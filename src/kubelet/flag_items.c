@@ -2,28 +2,6 @@
 
 #include "tree/placeholder.h"
 
-#include <stdlib.h>
-
-static int by_offset(const void *offset, const void *segment)
-{
-    size_t at = *(const size_t *)offset;
-    const struct ud_segment *here = segment;
-    if (at < here[0].start) {
-        return -1;
-    }
-    return at >= here[1].start;
-}
-
-/* The segment that holds the last byte of an item in a filled part. */
-static const struct ud_segment *last_segment(const struct ud_node *item)
-{
-    const struct ud_segment *all = item->source->segments.items;
-    size_t last = item->source->segments.count - 1;
-    size_t offset = item->end - 1;
-    const struct ud_segment *found = bsearch(&offset, all, last, sizeof *all, by_offset);
-    return found ? found : &all[last];
-}
-
 static enum ud_flag_byte kind_of(const struct ud_segment *value, ud_str text, bool whole)
 {
     struct ud_place at = value->origin;
@@ -47,7 +25,8 @@ struct ud_flag_item ud_flag_item_of(struct ud_arena *arena, const struct ud_node
         return (struct ud_flag_item){ud_node_source(arena, item), NULL};
     }
     uint8_t *bytes = UD_NEW_ARRAY(arena, uint8_t, text.size + 1);
-    const struct ud_segment *rewritten = last_segment(item);
+    const struct ud_segment *rewritten =
+        &item->source->segments.items[ud_segment_at(item->source, item->end - 1)];
     /* Filling leaves a way back to the scalar's text before it was quoted, where each value has
      * a segment of its own. What |json wrote has none, and is a value throughout. */
     struct ud_source *filled = rewritten->origin.source;

@@ -37,7 +37,7 @@ static bool is_spelling_of(ud_str name, const char *known)
     return known[name.size] == '\0';
 }
 
-static const struct ud_flag *flag_named(ud_str name)
+const struct ud_flag *ud_kubelet_flag_named(ud_str name)
 {
     if (ud_str_is(name, "-h")) {
         name = UD_STR("--help");
@@ -82,7 +82,7 @@ static void report_bare_word(struct reader *r, const struct ud_node *name)
 {
     struct ud_cx *cx = r->cx;
     ud_str before = ud_node_text(ud_list_get(r->words, r->next - 2));
-    const struct ud_flag *flag = flag_named(before);
+    const struct ud_flag *flag = ud_kubelet_flag_named(before);
     const char *near = nearest_flag(r, name->text);
     ud_error(cx, ud_node_place(name), UD_CODE("bad-flag"),
              "this word is no flag and no flag's value, so the kubelet refuses to start");
@@ -214,7 +214,7 @@ static void read_flag(struct reader *r, const struct ud_node *word)
     if (end != UD_NOT_FOUND) {
         value = ud_word_piece(arena, word, ud_str_from(word->text, value_start));
     }
-    const struct ud_flag *flag = flag_named(name->text);
+    const struct ud_flag *flag = ud_kubelet_flag_named(name->text);
     if (name->pending) {
         r->uses.open = true;
     } else if (!ud_str_starts(name->text, "-")) {

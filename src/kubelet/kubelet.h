@@ -155,6 +155,8 @@ struct ud_flag {
 };
 
 extern const struct ud_flag ud_kubelet_flags[];
+/* NULL if there is none. The kubelet takes "_" for "-" in a name. */
+const struct ud_flag *ud_kubelet_flag_named(ud_str name);
 
 /* In words, this byte stands for each byte of a placeholder. */
 #define UD_UNKNOWN_BYTE '\x01'

@@ -69,15 +69,6 @@ struct ud_header ud_header_find(struct ud_arena *arena, ud_str text, size_t star
     return (struct ud_header){.value = UD_STR(""), .at = start};
 }
 
-static ud_str lower(struct ud_arena *arena, ud_str text)
-{
-    struct ud_buf out = {.arena = arena};
-    for (size_t i = 0; i < text.size; i++) {
-        ud_buf_putc(&out, ud_lower(text.data[i]));
-    }
-    return ud_buf_str(&out);
-}
-
 static ud_str before_parameters(ud_str value)
 {
     return ud_str_trim(ud_str_before(value, ';'));
@@ -91,7 +82,7 @@ ud_str ud_media_type(ud_str value)
 
 ud_str ud_lower_media_type(struct ud_arena *arena, ud_str value)
 {
-    return lower(arena, ud_media_type(value));
+    return ud_str_lower(arena, ud_media_type(value));
 }
 
 /* Takes the text before the next ';' that is outside quotes off `*rest`. */
@@ -277,7 +268,7 @@ const char *ud_content_type_fault(struct ud_arena *arena, ud_str value)
         if (!take_parameter(&next, &rest)) {
             return "has a parameter that is not of the form name=\"value\"";
         }
-        size_t earlier = ud_table_put(arena, &seen, lower(arena, next.name), values.count);
+        size_t earlier = ud_table_put(arena, &seen, ud_str_lower(arena, next.name), values.count);
         UD_PUSH(arena, values, next.value);
         if (earlier != UD_NOT_FOUND && !ud_str_equal(values.items[earlier], next.value)) {
             return "repeats a parameter with another value";
@@ -288,12 +279,7 @@ const char *ud_content_type_fault(struct ud_arena *arena, ud_str value)
 
 bool ud_mime_is_header_text(ud_str text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] < ' ' || text.data[i] > '~') {
-            return false;
-        }
-    }
-    return true;
+    return ud_str_is_printable(text, "");
 }
 
 /* Narrower than Go's rule: no escape, no space beside a "=", and no parameter twice. */

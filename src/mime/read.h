@@ -44,7 +44,8 @@ struct ud_place ud_entity_place(struct ud_arena *arena, const struct ud_mime *en
                                 size_t offset);
 /* Where its last text ends. */
 struct ud_place ud_entity_end(const struct ud_mime *entity);
-/* The first line at or after `from` that starts with "--" and `boundary`, or UD_NOT_FOUND. */
+/* The first line at or after `from` that starts with "--" and `boundary`, or UD_NOT_FOUND. Python
+ * also starts a line after a lone CR. */
 size_t ud_mime_find_dashes(ud_str text, size_t from, ud_str boundary);
 
 enum ud_delimiter { UD_DELIMITER_NONE, UD_DELIMITER_OPEN, UD_DELIMITER_CLOSE };

@@ -38,17 +38,6 @@ size_t ud_base64_find_stray(ud_str text)
     return UD_NOT_FOUND;
 }
 
-ud_str ud_str_without(struct ud_arena *arena, ud_str text, const char *set)
-{
-    struct ud_buf out = {.arena = arena};
-    for (size_t at = 0; at < text.size; at++) {
-        if (!ud_is_one_of(text.data[at], set)) {
-            ud_buf_putc(&out, text.data[at]);
-        }
-    }
-    return ud_buf_str(&out);
-}
-
 ud_str ud_base64_decode_loosely(struct ud_arena *arena, ud_str text)
 {
     size_t digits = 0;

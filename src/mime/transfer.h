@@ -12,7 +12,4 @@ ud_str ud_base64_decode_loosely(struct ud_arena *arena, ud_str text);
 /* The offset of the first byte that is no digit, padding or white space, or UD_NOT_FOUND. */
 size_t ud_base64_find_stray(ud_str text);
 
-/* A copy without the bytes that are in `set`. */
-ud_str ud_str_without(struct ud_arena *arena, ud_str text, const char *set);
-
 #endif

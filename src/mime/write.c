@@ -17,11 +17,6 @@ bool ud_mime_is_boundary(ud_str text)
            !ud_str_ends(text, " ");
 }
 
-size_t ud_mime_find_clash(ud_str content, size_t from, const char *boundary)
-{
-    return ud_mime_find_dashes(content, from, ud_str_of(boundary));
-}
-
 const char *ud_mime_free_boundary(struct ud_arena *arena, const struct ud_mime_out *parts,
                                   size_t count)
 {
@@ -30,7 +25,8 @@ const char *ud_mime_free_boundary(struct ud_arena *arena, const struct ud_mime_o
     for (size_t i = 0; i < count; i++) {
         ud_str content = parts[i].content;
         for (size_t at = 0;
-             (at = ud_mime_find_clash(content, at, UD_DEFAULT_BOUNDARY)) != UD_NOT_FOUND; at++) {
+             (at = ud_mime_find_dashes(content, at, UD_STR(UD_DEFAULT_BOUNDARY))) != UD_NOT_FOUND;
+             at++) {
             ud_str line = ud_str_from(content, at + 2);
             size_t size = strlen(UD_DEFAULT_BOUNDARY);
             ud_table_add(arena, &taken, ud_str_slice(line, 0, size));

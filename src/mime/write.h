@@ -18,9 +18,6 @@ struct ud_mime_out {
 bool ud_mime_is_name(ud_str text);
 bool ud_mime_is_boundary(ud_str text);
 
-/* The offset of the next line at or after `from` that starts with "--" and `boundary`, or
- * UD_NOT_FOUND. Python also starts a line after a lone CR. */
-size_t ud_mime_find_clash(ud_str content, size_t from, const char *boundary);
 /* The default boundary, with the least suffix that no part clashes with if it needs one. */
 const char *ud_mime_free_boundary(struct ud_arena *arena, const struct ud_mime_out *parts,
                                   size_t count);

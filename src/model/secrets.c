@@ -97,8 +97,7 @@ void ud_check_for_secrets(struct ud_cx *cx, const struct ud_target *target,
             if (inside || !has_body(cx->arena, secrets[i].body, rest)) {
                 continue;
             }
-            struct ud_source *unshown = ud_source_slice(cx->arena, source, at, UD_NOT_FOUND);
-            unshown->secret = true;
+            struct ud_source *unshown = ud_secret_slice(cx->arena, source, at, UD_NOT_FOUND);
             ud_warning(cx, ud_at(unshown, 0), UD_CODE("secret-in-user-data"),
                        "this is %s, which whoever can describe the instance can read",
                        secrets[i].what);

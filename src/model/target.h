@@ -64,7 +64,6 @@ struct ud_cluster {
 struct ud_override {
     const char *path; /* such as "spec.kubelet.config.maxPods" */
     const struct ud_node *loser;
-    const struct ud_node *winner;
 };
 
 /* Merged values are the parts' own nodes, so the source of each tells which part set it. */

@@ -135,13 +135,6 @@ static void write_report(struct ud_buf *out, const struct ud_unpacked *data)
     }
 }
 
-static const char *digest_of(struct ud_arena *arena, ud_str bytes)
-{
-    char *hex = UD_NEW_ARRAY(arena, char, UD_SHA256_HEX);
-    ud_sha256_hex(hex, bytes);
-    return hex;
-}
-
 static struct ud_node *part_fields(struct ud_arena *arena, const struct ud_unpacked *data,
                                    size_t index)
 {
@@ -153,7 +146,7 @@ static struct ud_node *part_fields(struct ud_arena *arena, const struct ud_unpac
     }
     return ud_record(arena, UD_REC_TEXT("type", ud_type_as_read(arena, part)),
                      UD_REC_TEXT("name", part->name), UD_REC_INT("size", packing->content.size),
-                     UD_REC_TEXT("sha256", digest_of(arena, packing->content)),
+                     UD_REC_TEXT("sha256", ud_sha256(arena, packing->content)),
                      UD_REC_TEXT("declared_type", declared),
                      UD_REC_TEXT("merge_type", part->merge_type),
                      UD_REC_TEXT("encoding", packing->encoding),
@@ -176,7 +169,7 @@ static struct ud_node *fields_of(struct ud_arena *arena, const struct ud_unpacke
     return ud_record(
         arena, UD_REC_TEXT("target", data->target->name), UD_REC_NODE("layers", layers),
         UD_REC_TEXT("boundary", data->boundary), UD_REC_INT("size", data->bytes.size),
-        UD_REC_TEXT("sha256", digest_of(arena, data->bytes)), UD_REC_NONZERO("limit", data->limit),
+        UD_REC_TEXT("sha256", ud_sha256(arena, data->bytes)), UD_REC_NONZERO("limit", data->limit),
         UD_REC_INT("part_count", parts->count), UD_REC_NODE("parts", parts));
 }
 

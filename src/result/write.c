@@ -36,12 +36,8 @@ ud_status ud_result_write(ud_result *result, const char *path)
 static bool check_file_name(struct ud_cx *cx, struct ud_table *taken, const char *directory,
                             const char *group)
 {
-    struct ud_buf folded = {.arena = cx->arena};
-    for (const char *c = group; *c; c++) {
-        ud_buf_putc(&folded, ud_lower(*c));
-    }
     bool plain = !strpbrk(group, "/\\") && !ud_str_in(ud_str_of(group), ".|..");
-    if (plain && ud_table_add(cx->arena, taken, ud_buf_str(&folded))) {
+    if (plain && ud_table_add(cx->arena, taken, ud_str_lower(cx->arena, ud_str_of(group)))) {
         return true;
     }
     ud_fatal(cx, ud_place_named(cx->arena, directory), UD_CODE("bad-group"),

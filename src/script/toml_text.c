@@ -3,6 +3,7 @@
  * its strings and comments are told apart. */
 #include "script/script.h"
 
+#include "tree/toml/scalar.h"
 #include "tree/write.h"
 
 enum context { BARE, BASIC, LITERAL };
@@ -62,8 +63,7 @@ static struct ud_holes find(struct ud_cx *cx, struct ud_source *source)
 static bool fits_literal(ud_str text)
 {
     for (size_t i = 0; i < text.size; i++) {
-        char c = text.data[i];
-        if (c == '\'' || c == 0x7F || ((unsigned char)c < ' ' && c != '\t')) {
+        if (text.data[i] == '\'' || ud_toml_is_control(text.data[i])) {
             return false;
         }
     }

@@ -34,7 +34,5 @@ struct ud_place ud_unshown_place(struct ud_arena *arena, const struct ud_node *n
     if (!node->source) {
         return ud_node_place(node);
     }
-    struct ud_source *source = ud_source_slice(arena, node->source, 0, node->source->text.size);
-    source->secret = true;
-    return ud_at(source, node->start);
+    return ud_at(ud_secret_slice(arena, node->source, 0, UD_NOT_FOUND), node->start);
 }

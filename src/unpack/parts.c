@@ -217,9 +217,8 @@ static bool add_bare_part(struct walk *walk)
         ud_help(cx, "give MIME, a script or a config, as text, gzip or base64");
         return false;
     }
-    struct ud_source *source = ud_source_slice(cx->arena, text, 0, text->text.size);
+    struct ud_source *source = ud_secret_slice(cx->arena, text, 0, UD_NOT_FOUND);
     source->about = "part 1";
-    source->secret = true;
     struct ud_packing packing = {
         .size = text->text.size,
         .encoding = "plain",

@@ -290,16 +290,14 @@ void ud_review_start(struct ud_review *review, struct ud_cx *cx, const struct ud
                                  .source = source};
     cx->findings->reviewer = &review->reviewer;
     if (hosted) {
-        review->source = ud_source_slice(cx->arena, source, 0, source->text.size);
-        review->source->secret = true;
+        review->source = ud_secret_slice(cx->arena, source, 0, UD_NOT_FOUND);
         /* What is decoded from it takes this very pointer as its name, and is known by that. */
         review->source->name = ud_cstr_copy(cx->arena, source->name);
         review->open = hosted->pending && ud_pending_has_own_line(source->text);
         struct ud_place at = ud_hosted_place(hosted);
         if (at.offset != UD_NOT_FOUND) {
             struct ud_span scope = scope_of(hosted, at);
-            struct ud_source *lines = ud_source_slice(cx->arena, at.source, scope.start, scope.end);
-            lines->secret = true;
+            struct ud_source *lines = ud_secret_slice(cx->arena, at.source, scope.start, scope.end);
             ud_review_read_comments(review, lines);
         }
     }

@@ -117,10 +117,7 @@ struct ud_source *ud_input_source(struct ud_arena *arena, const struct ud_node *
         return node->source;
     }
     /* An item of a value with |json has no bytes of its own. */
-    struct ud_source *source = ud_source_new(arena, "udcompose", node->text);
-    UD_PUSH(arena, source->segments,
-            (struct ud_segment){.origin = ud_node_place(node), .value = ud_value_in(node)});
-    return source;
+    return ud_source_from(arena, "udcompose", node->text, ud_node_place(node), ud_value_in(node));
 }
 
 struct ud_node *ud_input_piece(struct ud_arena *arena, const struct ud_node *node, size_t start,

@@ -24,8 +24,7 @@ static void check_pem(const struct ud_input_use *use)
 {
     ud_str text = use->node->text;
     size_t begin = ud_str_find(text, 0, UD_PEM_BEGIN);
-    struct ud_source *unshown = ud_source_slice(use->cx->arena, use->node->source, 0, UD_NOT_FOUND);
-    unshown->secret = true;
+    struct ud_source *unshown = ud_secret_slice(use->cx->arena, use->node->source, 0, UD_NOT_FOUND);
     if (ud_str_contains(text, "PRIVATE KEY-----")) {
         ud_error(use->cx, ud_at(unshown, 0), UD_CODE("not-a-certificate"),
                  "the input \"pem\" holds a private key");

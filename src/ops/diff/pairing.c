@@ -230,9 +230,7 @@ static struct side side_of(struct ud_arena *arena, const struct ud_document *doc
     struct side side = {document->parts.items, count, UD_NEW_ARRAY(arena, struct ud_link, count),
                         UD_NEW_ARRAY(arena, const char *, count)};
     for (size_t i = 0; i < count; i++) {
-        char *digest = UD_NEW_ARRAY(arena, char, UD_SHA256_HEX);
-        ud_sha256_hex(digest, document->parts.items[i]->source->text);
-        side.digests[i] = digest;
+        side.digests[i] = ud_sha256(arena, document->parts.items[i]->source->text);
         side.links[i].other = UD_NOT_FOUND;
     }
     return side;

@@ -177,7 +177,7 @@ static void adopt_output(struct ud_new_layout *layout, const struct ud_unpacked 
         /* Left to itself, udcompose avoids a boundary that a line merely starts with. */
         if (exact && data->boundary &&
             (strcmp(data->boundary, UD_DEFAULT_BOUNDARY) != 0 ||
-             ud_mime_find_clash(content, 0, UD_DEFAULT_BOUNDARY) != UD_NOT_FOUND)) {
+             ud_mime_find_dashes(content, 0, UD_STR(UD_DEFAULT_BOUNDARY)) != UD_NOT_FOUND)) {
             layout->boundary = data->boundary;
         }
     }

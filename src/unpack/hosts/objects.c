@@ -10,16 +10,10 @@ static bool keep_syntax(struct ud_reviewer *reviewer, struct ud_charge *charge)
     return ud_str_in(ud_str_of(charge->code), "syntax|limit");
 }
 
-static void keep_words(struct ud_reviewer *reviewer, ud_finding *finding)
-{
-    (void)reviewer;
-    (void)finding;
-}
-
 const struct ud_tree *ud_host_parse(struct ud_cx *cx, struct ud_source *file,
                                     enum ud_dialect dialect)
 {
-    struct ud_reviewer reviewer = {keep_syntax, keep_words};
+    struct ud_reviewer reviewer = {.weigh = keep_syntax};
     struct ud_reviewer *outer = cx->findings->reviewer;
     size_t errors = cx->findings->errors;
     struct ud_read_options options = {.dialect = dialect};

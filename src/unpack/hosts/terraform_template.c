@@ -4,13 +4,7 @@
 
 enum ud_naming ud_naming_of(struct ud_arena *arena, ud_str name)
 {
-    struct ud_buf out = {.arena = arena};
-    for (size_t i = 0; i < name.size; i++) {
-        if (!ud_is_one_of(name.data[i], "_-")) {
-            ud_buf_putc(&out, ud_lower(name.data[i]));
-        }
-    }
-    ud_str folded = ud_buf_str(&out);
+    ud_str folded = ud_str_lower(arena, ud_str_without(arena, name, "_-"));
     if (ud_str_in(folded, "userdata|userdatabase64|userdataraw|userdatabase64encoded|customdata|"
                           "customdatabase64|cloudinit|cloudinit.userdata|user.userdata|"
                           "guestinfo.userdata")) {

@@ -209,22 +209,6 @@ static void carry_flag(const struct use *use)
     }
 }
 
-/* The kubelet takes "_" for "-" in a flag's name. */
-static const struct ud_flag *flag_named(struct ud_arena *arena, ud_str name)
-{
-    struct ud_buf plain = {.arena = arena};
-    ud_buf_puts(&plain, ud_text_if(ud_str_is(name, "-v"), "-"));
-    for (size_t i = 0; i < name.size; i++) {
-        ud_buf_putc(&plain, name.data[i] == '_' ? '-' : name.data[i]);
-    }
-    for (const struct ud_flag *flag = ud_kubelet_flags; flag->name; flag++) {
-        if (ud_str_is(ud_buf_str(&plain), flag->name)) {
-            return flag;
-        }
-    }
-    return NULL;
-}
-
 /* A flag that reaches the call through a variable is reported where it is written. */
 static struct ud_place place_of(const struct ud_reading *reading, const struct ud_node *word,
                                 ud_str name)
@@ -266,7 +250,7 @@ void ud_carry_kubelet_flags(struct ud_reading *reading, const struct ud_argument
         ud_str name;
         use.value = use.word->text;
         ud_str_split(&name, &use.value, '=');
-        use.flag = flag_named(cx->arena, name);
+        use.flag = ud_kubelet_flag_named(name);
         use.at = place_of(reading, use.word, name);
         const struct ud_node *next = ud_list_get(words, i + 1);
         if (!use.flag) {

@@ -46,7 +46,7 @@ static void replace(struct merger *m, const struct slot *slot, struct ud_node *w
         struct ud_buf path = {.arena = arena};
         write_path(&path, slot);
         UD_PUSH(arena, m->merged.result.overrides,
-                (struct ud_override){ud_buf_str(&path).data, loser, winner});
+                (struct ud_override){ud_buf_str(&path).data, loser});
     }
     ud_map_put(arena, slot->map, slot->key, winner);
 }

@@ -120,9 +120,7 @@ static struct ud_source *content_of(struct ud_arena *arena, const struct ud_node
         !ud_base64_decode(&decoded, arena, content->text)) {
         return NULL;
     }
-    struct ud_source *source = ud_source_new(arena, content->source->name, decoded);
-    UD_PUSH(arena, source->segments, (struct ud_segment){.origin = ud_node_place(content)});
-    return source;
+    return ud_source_from(arena, content->source->name, decoded, ud_node_place(content), NULL);
 }
 
 /* A file that is written in pieces need not parse before the last. */

@@ -63,11 +63,8 @@ static struct ud_source *echoed_file(struct ud_arena *arena, const struct ud_act
         return NULL;
     }
     const struct ud_shell_word *word = &echo->words[1];
-    struct ud_source *file = ud_source_new(arena, call->source->name, word->text);
-    UD_PUSH(arena, file->segments,
-            (struct ud_segment){0, ud_at(call->source, word->start), 0,
-                                ud_source_value_in(call->source, word->start, word->end)});
-    return file;
+    return ud_source_from(arena, call->source->name, word->text, ud_at(call->source, word->start),
+                          ud_source_value_in(call->source, word->start, word->end));
 }
 
 void ud_check_heredocs(struct ud_cx *cx, const struct ud_acts *acts)
