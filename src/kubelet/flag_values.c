@@ -224,7 +224,7 @@ static void check_cloud(const struct given *g)
 {
     if (!g->text->pending && !ud_str_in(g->text->text, "|external") &&
         ud_report_releases(g->cx, g->starter, UD_FROM(UD_OLDEST_MINOR), ud_node_place(g->text),
-                           "has no built-in provider for %s, and refuses to start",
+                           "has no built-in cloud providers, and refuses to start if %s names one",
                            g->flag->name)) {
         ud_help(g->cx, "write %s=external, or remove it", g->flag->name);
     }
