@@ -345,3 +345,8 @@ def test_the_kubelet_table_holds_every_listed_choice(tmp_path):
                                     for path, word in trials])
     for (path, word), found in zip(trials, results):
         assert any(f["code"] == "unknown-value" for f in found) == (word == "x"), (path, word)
+
+
+def test_a_missing_cluster_input_is_not_reported_in_the_generated_part(tmp_path):
+    write(tmp_path, {"m.yaml": "cluster: {name: a}\n"})
+    assert run("plan", "-f=m.yaml", cwd=tmp_path).stderr.startswith("m.yaml: warning: no part gives")

@@ -99,7 +99,9 @@ static void check_required(struct ud_cx *cx, const struct ud_document *document,
                            const struct ud_node *spec, ud_severity severity)
 {
     const struct ud_entry *cluster = ud_map_find(spec, UD_STR("cluster"));
-    struct ud_place at = cluster->key->source ? ud_node_place(cluster->key) : document->at;
+    /* The user has not seen the lines of a generated part. */
+    bool seen = cluster->key->source && !ud_has_generated_part(document);
+    struct ud_place at = seen ? ud_node_place(cluster->key) : document->at;
     struct ud_buf missing = {.arena = cx->arena};
     for (size_t i = 0; i < UD_COUNT(cluster_fields); i++) {
         const char *field = cluster_fields[i];
