@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import yaml
-from support import findings, output, run, tool, write
+from support import NODE_CONFIG, findings, output, run, tool, write
 
 DELETE = {"$patch": "delete"}
 BASE = "version: v1alpha1\nmachine:\n  type: worker\n"
@@ -274,6 +274,7 @@ def test_a_faulty_patch_is_reported_at_plan(tmp_path, patch, severity, code):
     ([BASE + "  time: {$patch: delete}"], [("error", "bad-patch", 4)]),
     (["[{op: add, path: /debug, value: true}]"], [("error", "bad-patch", 1)]),
     ([BASE, "#!/bin/sh\n"], [("error", "unsupported-part", 1)]),
+    ([BASE, f"{NODE_CONFIG}---\n{NODE_CONFIG}"], [("error", "unsupported-part", 1)]),
     ([BASE, "MIME-Version: 1.0\n"], [("error", "untyped-part", 1)]),
     ([BASE, "", "# nothing\n", "{}", "[]", "machine: {time: {$patch: delete}}"], []),
 ])

@@ -4,11 +4,18 @@
 #include "tree/json_patch.h"
 #include "tree/placeholder.h"
 
+/* A layout may hold a part of another system, which has been refused. */
+static bool is_read(const struct ud_part *part)
+{
+    return part->tree && part->tree->ok &&
+           (part->kind == &ud_kind_talos || part->kind == &ud_kind_json_patch);
+}
+
 /* The documents of a part that hold anything. */
 static struct ud_node *documents_of(struct ud_arena *arena, const struct ud_part *part)
 {
     struct ud_node *documents = ud_list_new(arena);
-    for (size_t i = 0; part->tree && i < part->tree->documents.count; i++) {
+    for (size_t i = 0; is_read(part) && i < part->tree->documents.count; i++) {
         struct ud_node *root = part->tree->documents.items[i].node;
         if (root->kind != UD_NULL && (root->count > 0 || !(root->kind & (UD_MAP | UD_LIST)))) {
             ud_list_add(arena, documents, root);
@@ -224,8 +231,7 @@ static void apply_part(struct ud_cx *cx, struct composer *composer, const struct
 {
     struct ud_talos_config *config = &composer->config;
     const struct ud_node *documents = documents_of(cx->arena, part);
-    config->unsure = !part->tree || !part->tree->ok ||
-                     (part->kind != &ud_kind_talos && part->kind != &ud_kind_json_patch);
+    config->unsure = !is_read(part);
     if (base && !config->unsure) {
         check_base(cx, part, documents);
     }
