@@ -55,6 +55,9 @@ struct ud_node *ud_data_read_map(struct ud_cx *cx, struct ud_source *source, con
         ud_fatal(cx, ud_node_place(root), UD_CODE("wrong-type"), "%s must be a map, not %s", what,
                  ud_node_kinds_name(cx->arena, root->kind));
         ud_help(cx, "write it as \"key: value\" lines, or as a JSON object");
+        if (ud_str_contains(root->text, ":\xC2\xA0")) {
+            ud_help(cx, "a no-break space follows a colon: type a plain space in its place");
+        }
         return NULL;
     }
     return root;

@@ -249,3 +249,9 @@ def test_a_bad_query_is_explained_without_its_text(text, message):
     done = run("terraform", stdin=text.replace("%s", SECRET).encode())
     assert (done.returncode, done.stdout) == (1, b"")
     assert message in done.stderr and "help: " in done.stderr and "s3cret" not in done.stderr
+
+
+def test_a_values_file_with_no_break_spaces_after_its_keys_names_them(tmp_path):
+    write(tmp_path, {"v.yaml": "a:\u00a0s3cret\nb:\u00a0s3cret\n"})
+    done = run("--values=v.yaml", cwd=tmp_path)
+    assert done.returncode == 1 and "no-break space" in done.stderr and "s3cret" not in done.stderr
