@@ -14,12 +14,13 @@ void ud_pending_add(struct ud_buf *out, ud_str spelling)
         name = ud_str_trim(ud_str_slice(name, 2, name.size - 1));
     }
     if (ud_is_value_name(name) && name.size <= LONGEST_NAME) {
-        ud_buf_printf(out, UD_PLACEHOLDER_OPEN "%.*s|json|raw>", (int)name.size, name.data);
+        ud_buf_printf(out, UD_PLACEHOLDER_OPEN "%.*s|" UD_PENDING_FILTERS ">", (int)name.size,
+                      name.data);
         return;
     }
     char digest[UD_SHA256_HEX];
     ud_sha256_hex(digest, spelling);
-    ud_buf_printf(out, UD_PLACEHOLDER_OPEN "_%.6s|json|raw>", digest);
+    ud_buf_printf(out, UD_PLACEHOLDER_OPEN "_%.6s|" UD_PENDING_FILTERS ">", digest);
 }
 
 bool ud_pending_is_in(ud_str text)

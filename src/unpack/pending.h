@@ -4,6 +4,9 @@
 
 #include "model/part.h"
 
+/* They tell such a placeholder from one that the user wrote. */
+#define UD_PENDING_FILTERS "json|raw"
+
 /* Adds a pending piece for the expression `spelling`. It may turn out to be any text, of any type
  * or of several lines. Equal spellings give equal placeholders, and a plain name such as
  * ${var.pods} stays readable. */

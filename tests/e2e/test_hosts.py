@@ -260,3 +260,20 @@ def test_an_older_version_is_read_when_it_is_selected():
     text = json.dumps({"LaunchTemplateVersions": [version("a", 2, SCRIPT), version("a", 1, TYPO)]})
     assert [code for _, code, _ in found(text)] == ["several-versions"]
     assert [code for _, code, _ in found(text, "--select=LaunchTemplate/a/1")] == ["unknown-field"]
+
+
+def test_a_node_class_may_be_json():
+    assert [f[:2] for f in found(json.dumps(yaml.safe_load(node_class(TYPO)), indent=1))] == [
+        ("error", "unknown-field")]
+
+
+def test_a_name_in_angle_brackets_stands_for_any_text():
+    assert found(node_class(RIGHT.replace("58", "<burst-size>"))) == []
+
+
+def test_extract_keeps_the_filters_of_a_hosts_own_placeholders(tmp_path):
+    write(tmp_path, {"main.tf": 'resource "aws_instance" "a" {\n  user_data = <<-EOT\n'
+                                '    #!/bin/sh\n    echo <ud:a|sh> <ud:b> <ud::c> ${var.d}\n  EOT\n}\n'})
+    output("extract", "main.tf", "--out-dir=out", cwd=tmp_path)
+    assert (tmp_path / "out" / "01-script.sh").read_text() == (
+        "#!/bin/sh\necho <ud:a|sh> <ud:b> <ud::c> <ud:var.d|raw>\n")

@@ -5,6 +5,7 @@
 #include "file/text.h"
 #include "mime/write.h"
 #include "tree/placeholder.h"
+#include "unpack/pending.h"
 
 enum { LONGEST_NAME = 64 };
 
@@ -79,13 +80,14 @@ static const char *type_of(struct ud_arena *arena, const struct ud_part *part,
     return ud_mime_is_type(ud_str_of(type)) ? type : "application/octet-stream";
 }
 
-/* A host's expression is pasted as it is, which is what the filter raw does. */
+/* A host's expression is pasted as it is, which is what the filter raw does. A placeholder that
+ * the user wrote keeps its filters. */
 static ud_str with_raw_placeholders(struct ud_arena *arena, ud_str text)
 {
     struct ud_buf out = {.arena = arena};
     size_t copied = 0;
     for (struct ud_placeholder piece = {0}; ud_placeholder_next(&piece, text, piece.end);) {
-        if (piece.form == UD_PLACEHOLDER_VALUE) {
+        if (piece.form == UD_PLACEHOLDER_VALUE && ud_str_is(piece.chain, UD_PENDING_FILTERS)) {
             ud_buf_add(&out, ud_str_slice(text, copied, (size_t)(piece.chain.data - text.data)));
             ud_buf_puts(&out, "raw>");
             copied = piece.end;

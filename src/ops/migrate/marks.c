@@ -10,7 +10,6 @@
     "PATH|HOME|USER|PWD|HOSTNAME|SHELL|LANG|IFS|RANDOM|SECONDS|UID|EUID|LINENO|FUNCNAME|OSTYPE|"   \
     "BASH_SOURCE|BASH_COMMAND|REPLY|OPTARG|PIPESTATUS|TMPDIR|LD_LIBRARY_PATH"
 #define FILLED_ON_THE_NODE "## template"
-#define HOST_FILTERS "json|raw"
 
 enum { LONGEST_EXPRESSION = 512, LONGEST_NAME = 64 };
 
@@ -103,7 +102,7 @@ static size_t mark_placeholder(struct marker *m, struct ud_splice *splice, size_
     if (!m->placeholders || found.form == UD_PLACEHOLDER_MALFORMED) {
         span.end = at + strlen(UD_PLACEHOLDER_OPEN);
         put_mark(m, splice, span, UD_STR(UD_PLACEHOLDER_OPEN), UD_PLACEHOLDER_OPEN ":");
-    } else if (found.form == UD_PLACEHOLDER_VALUE && ud_str_is(found.chain, HOST_FILTERS)) {
+    } else if (found.form == UD_PLACEHOLDER_VALUE && ud_str_is(found.chain, UD_PENDING_FILTERS)) {
         put_mark(m, splice, span, hosted_spelling(splice->from, &found), NULL);
     } else {
         ud_str whole = ud_str_slice(text, at, found.end);
