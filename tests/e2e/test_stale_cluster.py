@@ -81,3 +81,21 @@ def test_the_version_comes_from_the_file_unless_it_is_given(tmp_path):
     assert check(tmp_path, data, version="1.30") == []
     assert [f[0] for f in check(tmp_path, data, version="1.34")] == ["error"]
     assert check(tmp_path, data, "--kubernetes-version=1.30", version="1.34") == []
+
+
+@pytest.mark.parametrize("lines, severities", [
+    ('$Name = "staging"', ["error"]), ('$Name = "prod"', []), ("# $Name = 'staging'\n$name='prod'", []),
+    ('$Name = "staging"\n$Name = "prod"', []), ('$Name = Get-Content C:\\name', []),
+    ('$Name = "pr" + "od"', []), ('$Name = "pr"\n$Name += "od"', []), ('$Name = "PROD".ToLower()', []),
+    ("[string]${name} = 'staging' # old\nWrite-Host $Name", ["error"]),
+    ('$Name = "staging"\n$script:Name = "prod"', []), ('$Name = "x"\nforeach ($Name in "prod") {}', []),
+    ('$Name = ("prod" -split "x"\n)', []), ('$Name = Write-Output "prod"', []), ("$Name = hostname", []),
+])
+def test_powershell_is_compared_as_far_as_it_can_be_read(tmp_path, lines, severities):
+    data = f"<powershell>\n{lines}\n& $EKSBootstrapScriptFile -EKSClusterName $Name\n</powershell>\n"
+    assert [f[0] for f in check(tmp_path, data)] == severities
+
+
+def test_a_cluster_file_replaces_the_inputs_of_the_manifest(tmp_path):
+    write(tmp_path, {"m.yaml": "cluster: {name: staging, cidr: 10.9.0.0/16}\n"})
+    assert composed(tmp_path, "al2023", "-f=m.yaml") == composed(tmp_path, "al2023")

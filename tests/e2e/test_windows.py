@@ -242,6 +242,21 @@ def test_a_scripts_own_call_is_judged_by_what_powershell_passes(tmp_path):
         assert written == given and (code in written if code else not written), call
 
 
+@pytest.mark.parametrize("lines, argument, passed", [
+    ("$x = '--max-pod=5'", " $x", "--max-pod=5"), ("$x = '--max-pod=5' # a", ':"${X}"', "--max-pod=5"),
+    ("$x = '--max-pod=5'\n$X = '--v=2'", " $x", "--v=2"),
+    ("$x = '--max-pod'\n$x += 's=5'", " $x", "--max-pods=5"),
+    ("$x = '--max-pod' + 's=5'", " $x", "--max-pods=5"),
+    ("$x = '--max-pod=5'\n$script:x = '--v=2'", " $x", "--v=2"),
+])
+def test_a_variable_is_followed_only_to_what_powershell_passes(tmp_path, lines, argument, passed):
+    call = f'{lines}\n& "$env:ProgramFiles/Amazon/EKS/Start-EKSBootstrap.ps1" -KubeletExtraArgs{argument}\n'
+    [record] = boot(tmp_path, f"<powershell>\n{RECORD}{call}</powershell>\n".encode())
+    write(tmp_path, {"a.ps1": call})
+    codes = [found[1] for found in findings("check", "a.ps1", cwd=tmp_path)]
+    assert (record[4], codes) == (passed, ["unknown-flag"] * (passed == "--max-pod=5"))
+
+
 def test_a_value_among_the_kubelets_flags_is_not_shown(tmp_path):
     write(tmp_path, {"m.json": json.dumps({
         "version": 1, "target": "windows", "cluster": CLUSTER,

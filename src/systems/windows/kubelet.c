@@ -92,45 +92,15 @@ void ud_windows_check_kubelet_argument(struct ud_cx *cx, const struct ud_node *n
 }
 
 /* Only a plain string or word is read: an expression is known at boot. */
-static void check_token(struct ud_cx *cx, struct ud_source *script, ud_str text, size_t start)
+static void check_word(struct ud_cx *cx, const struct ud_powershell *script, ud_str word)
 {
-    char first = ud_str_at(text, 0);
-    bool quoted = text.size > 1 && ud_is_one_of(first, "\"'") && text.data[text.size - 1] == first;
-    if (quoted) {
-        check_flags(cx, ud_source_slice(cx->arena, script, start + 1, start + text.size - 1));
-    } else if (ud_str_starts(text, "--")) {
-        check_flags(cx, ud_source_slice(cx->arena, script, start, start + text.size));
+    struct ud_source *source = script->holes.source;
+    word = ud_powershell_settled(script, word);
+    ud_str text = ud_powershell_unquoted(word);
+    size_t start = (size_t)(text.data - source->text.data);
+    if (text.size < word.size || ud_str_starts(text, "--")) {
+        check_flags(cx, ud_source_slice(cx->arena, source, start, start + text.size));
     }
-}
-
-/* The string that is all a variable ever gets; `use` itself if it is anything else. */
-static const struct ud_powershell_token *value_of(const struct ud_powershell *script,
-                                                  const struct ud_powershell_token *use)
-{
-    ud_str text = script->holes.source->text;
-    ud_str name = use->text;
-    if (ud_str_starts(name, "\"$")) {
-        name = ud_str_slice(name, 1, name.size - 1);
-    }
-    const struct ud_powershell_token *value = use;
-    for (const struct ud_powershell_token *token = script->tokens.items;
-         ud_str_starts(name, "$") && token < use; token++) {
-        if (!ud_str_equal(token->text, name)) {
-            continue;
-        }
-        size_t sign = ud_skip_set(text, token->start + name.size, " ");
-        size_t start = ud_skip_set(text, sign + 1, " ");
-        const struct ud_powershell_token *next = token;
-        while (next < use && next->start < start) {
-            next++;
-        }
-        if (value != use || ud_str_at(text, sign) != '=' || next->start != start ||
-            !ud_is_one_of(ud_str_at(text, start + next->text.size), "\r\n;")) {
-            return use;
-        }
-        value = next;
-    }
-    return value;
 }
 
 void ud_windows_check_call(struct ud_cx *cx, const struct ud_powershell *script, size_t call)
@@ -144,10 +114,9 @@ void ud_windows_check_call(struct ud_cx *cx, const struct ud_powershell *script,
             continue;
         }
         if (ud_str_is_nocase(tokens[i - 1].text, UD_WINDOWS_KUBELET_ARGS)) {
-            const struct ud_powershell_token *value = value_of(script, token);
-            check_token(cx, source, value->text, value->start);
+            check_word(cx, script, token->text);
         } else if (ud_str_starts_nocase(token->text, UD_WINDOWS_KUBELET_ARGS ":")) {
-            check_token(cx, source, ud_str_from(token->text, name_size), token->start + name_size);
+            check_word(cx, script, ud_str_from(token->text, name_size));
         } else if (ud_str_in(token->text, starter.foreign_flags)) {
             ud_warning(cx, ud_at(source, token->start), UD_CODE("ignored-argument"),
                        "this flag is for bootstrap.sh on Linux, and " UD_WINDOWS_BOOTSTRAP
