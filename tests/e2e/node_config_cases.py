@@ -155,7 +155,7 @@ EXPRESSION = {
         "max_pods > 110 && !(ips_per_eni == 4) ? 110 : max_pods < 8 ? 8 : max_pods",
         "int(double(max_pods) * 0.9)", "double(max_pods) * 1e-1", "uint(max_pods) + 2u",
         "[max_pods, 110].filter(n, n <= 110)[0]", "{1: 10, 2: 20}[default_enis]",
-        "default_enis in [1, 2] ? 10 : size('abc')", "int('3' + \"0\")",
+        "default_enis in [1, 2] ? 10 : size('abc')", "int('3' + \"0\")", "7 / 2 + 9 % 5 * 2",
     ],
     "W nodeadm-version": ["vcpus * 10 + physical_memory_mib / 1024"],
     "E bad-expression": [
@@ -164,7 +164,7 @@ EXPRESSION = {
         "max_pods 2", "max_pods ** 2", "max_pods = 2", "max_pods > 110", "max_pods ? 1 : 2",
         "max_pods > 1 ? 1", "true ? 1 : 'a'", "0", "-5", "2 - 2", "2147483648", "99999999999",
         "max_pods / (1 - 1)", "${max_pods}", "1x", "'a", "int()", "max_pods.size()", "!max_pods",
-        "[1].map(n, n)[n]", "[1]", "max_pods > 1 and true ? 1 : 2",
+        "[1].map(n, n)[n]", "1 / 2", "6 % 3", "5 * 0", "-1 + 1", "[1]", "max_pods > 1 and true ? 1 : 2",
     ],
 }
 

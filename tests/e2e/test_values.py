@@ -255,3 +255,20 @@ def test_a_values_file_with_no_break_spaces_after_its_keys_names_them(tmp_path):
     write(tmp_path, {"v.yaml": "a:\u00a0s3cret\nb:\u00a0s3cret\n"})
     done = run("--values=v.yaml", cwd=tmp_path)
     assert done.returncode == 1 and "no-break space" in done.stderr and "s3cret" not in done.stderr
+
+
+def test_a_given_map_is_merged_over_that_of_a_group(tmp_path):
+    write(tmp_path, {"c.yaml": "#cloud-config\nyum_repos: <ud:repos|json>\n",
+                     "v.yaml": "repos: {a: {name: given}, b: {baseurl: 'https://b'}}",
+                     "m.yaml": "target: cloud-init\npost: [file: c.yaml]\ngroups:\n"
+                               "  g: {values: {repos: {a: {name: own, baseurl: 'https://a'}}}}\n"})
+    [part] = email.message_from_bytes(output("-f=m.yaml", "--values=v.yaml", cwd=tmp_path)).get_payload()
+    assert yaml.safe_load(part.get_payload())["yum_repos"] == {
+        "a": {"name": "given", "baseurl": "https://a"}, "b": {"baseurl": "https://b"}}
+
+
+def test_merge_keys_of_a_values_file_are_read_as_pyyaml_reads_them(tmp_path):
+    text = "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nv: {<<: [*a, *b], z: 3}\n"
+    write(tmp_path, {"v.yaml": text, "s": "#!/bin/cat\n<ud:v|json>\n"})
+    line = output("--post=s", "--values=v.yaml", cwd=tmp_path).split(b"#!/bin/cat\n")[1].splitlines()[0]
+    assert json.loads(line) == yaml.safe_load(text)["v"] == {"x": 1, "y": 1, "z": 3}
