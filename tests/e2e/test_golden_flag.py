@@ -182,3 +182,18 @@ def test_groups_have_a_file_each(tmp_path):
     assert done.returncode == 4 and "expected/b" in report and "expected/a" not in report
     assert OLD not in report and NEW not in report
     output("-f", "m.json", "--group", "a", "--golden", "expected/a", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("target, old, new", [
+    ("windows", "Set-Thing -Token <ud:t>\n$k = '<ud:t>'\n<ud:t|raw>\n", "Other-Thing <ud:t>\n$k = 1\n"),
+    ("bottlerocket", "[settings.kubernetes.node-labels]\na = '<ud:t>'\nb = '<ud:t>'\n",
+     "[settings.kubernetes.node-labels]\na = 'fixed'\nc = '<ud:t>'\n"),
+])
+def test_a_merged_document_hides_old_lines_that_the_layout_has_lost(tmp_path, target, old, new):
+    line = f"--target={target}", "--post=part", "--golden=expected"
+    write(tmp_path, {"part": old})
+    output(*line, "--set=t=old-s3cret", "--update", cwd=tmp_path)
+    write(tmp_path, {"part": new})
+    done = run(*line, "--set=t=new-s3cret", cwd=tmp_path)
+    printed = done.stdout.decode() + done.stderr
+    assert done.returncode == 4 and "(hidden)" in printed and "s3cret" not in printed
