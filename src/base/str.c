@@ -292,6 +292,13 @@ ud_str ud_str_trim(ud_str text)
     return ud_str_trim_end(ud_str_trim_start(text));
 }
 
+ud_str ud_str_unquoted(ud_str text, const char *quotes)
+{
+    bool quoted = text.size > 1 && ud_is_one_of(text.data[0], quotes) &&
+                  text.data[text.size - 1] == text.data[0];
+    return ud_str_slice(text, quoted, text.size - quoted);
+}
+
 bool ud_str_is_blank(ud_str text)
 {
     return ud_str_trim_start(text).size == 0;

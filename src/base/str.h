@@ -24,6 +24,7 @@ typedef struct {
 #define UD_ALPHANUMERICS UD_UPPER UD_LOWER_AND_DIGITS
 /* Of a variable's name. */
 #define UD_NAME_LETTERS UD_ALPHANUMERICS "_"
+#define UD_QUOTES "\"'"
 #define UD_BLANKS " \t"
 #define UD_SPACES " \t\r\n"
 
@@ -209,6 +210,8 @@ bool ud_str_take_field(ud_str *text, const char *before, size_t width, uint64_t 
 ud_str ud_str_trim_start(ud_str text);
 ud_str ud_str_trim_end(ud_str text);
 ud_str ud_str_trim(ud_str text);
+/* Without the same byte of `quotes` at both ends, if it has that. */
+ud_str ud_str_unquoted(ud_str text, const char *quotes);
 bool ud_str_is_blank(ud_str text);
 bool ud_str_is_ascii(ud_str text);
 /* Whether each byte is from " " to "~", or in `also`. */

@@ -227,11 +227,11 @@ static void render_output(struct ud_cx *cx, struct rendering *rendering,
 static struct ud_part *keep_filled_part(struct ud_arena *arena, const struct ud_part *planned,
                                         struct ud_source *filled)
 {
-    struct ud_source *source =
-        ud_source_new(arena, planned->source->name, ud_str_copy(arena, filled->text));
-    source->secret = ud_place_trace(ud_at(filled, 0)).secret;
     const char *value = ud_cstr_copy(arena, ud_source_value_in(filled, 0, filled->text.size));
-    UD_PUSH(arena, source->segments, (struct ud_segment){.value = value});
+    struct ud_source *source =
+        ud_source_from(arena, planned->source->name, ud_str_copy(arena, filled->text),
+                       (struct ud_place){0}, value);
+    source->secret = ud_place_trace(ud_at(filled, 0)).secret;
 
     struct ud_part *part = UD_NEW(arena, struct ud_part);
     *part = *planned;

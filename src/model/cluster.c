@@ -68,10 +68,7 @@ static bool may_start(ud_str known, const char *prefix)
 static bool is_nearly_endpoint(ud_str text)
 {
     struct ud_url url;
-    text = ud_str_trim(text);
-    if (ud_is_one_of(ud_str_at(text, 0), "\"'") && text.data[text.size - 1] == text.data[0]) {
-        text = ud_str_slice(text, 1, text.size - 1);
-    }
+    text = ud_str_unquoted(ud_str_trim(text), UD_QUOTES);
     return ud_parse_url(&url, text) && (ud_str_is_nocase(url.scheme, "https") ||
                                         (url.scheme.size == 0 && ud_str_contains(url.host, ".")));
 }

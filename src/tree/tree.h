@@ -163,7 +163,8 @@ static inline struct ud_node *ud_list_get(const struct ud_node *list, size_t ind
     return list && list->kind == UD_LIST && index < list->count ? list->entries[index].value : NULL;
 }
 
-/* As UD_EACH, over the entries or the values of a list or map (NULL too). */
+/* As UD_EACH, over the entries or the values of a list or map (NULL too). ud_node_count() is
+ * written out, as clang's analyzer does not always follow the call, and then reports a NULL. */
 #define UD_EACH_ENTRY(name, node)                                                                  \
     UD_LOOP(struct ud_entry *, name, (node) ? (node)->count : 0, &(node)->entries[name##_index])
 #define UD_EACH_VALUE(name, node)                                                                  \

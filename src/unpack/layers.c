@@ -14,9 +14,7 @@
 /* As the AWS CLI and Terraform print a lone string. */
 static ud_str without_quotes(ud_str text)
 {
-    text = ud_str_trim(text);
-    bool quoted = text.size > 1 && ud_str_starts(text, "\"") && ud_str_ends(text, "\"");
-    return quoted ? ud_str_slice(text, 1, text.size - 1) : text;
+    return ud_str_unquoted(ud_str_trim(text), "\"");
 }
 
 bool ud_is_finished(struct ud_cx *cx, ud_str raw)

@@ -49,8 +49,6 @@ struct ud_powershell ud_powershell_read(struct ud_arena *arena, struct ud_source
 /* `word` is a piece of the script's text. If it is a variable that is assigned just once, earlier,
  * and then a string, this gives that string with its quotes. Else it gives `word`. */
 ud_str ud_powershell_settled(const struct ud_powershell *script, ud_str word);
-/* Without the ASCII quotes around it, if it has them. */
-ud_str ud_powershell_unquoted(ud_str word);
 
 /* The size of the single or double quote at `at`, a typographic one too; 0 if there is none. */
 size_t ud_powershell_quote(ud_str text, size_t at, bool single);

@@ -1,13 +1,6 @@
 /* What a variable holds, where the text alone settles that. */
 #include "script/powershell/powershell.h"
 
-ud_str ud_powershell_unquoted(ud_str word)
-{
-    bool quoted = word.size > 1 && ud_is_one_of(word.data[0], "\"'") &&
-                  word.data[word.size - 1] == word.data[0];
-    return ud_str_slice(word, quoted, word.size - quoted);
-}
-
 /* The name in $NAME or ${NAME}, with its scope; empty if `word` is anything else. */
 static ud_str variable_in(ud_str word)
 {
@@ -28,13 +21,13 @@ static bool gets_string(const struct ud_powershell *script,
     const struct ud_powershell_token *value = &variable[2];
     size_t end = ud_skip_set(text, value->start + value->text.size, UD_BLANKS);
     return ud_str_is(variable[1].text, "=") && value->depth == variable->depth &&
-           ud_powershell_unquoted(value->text).size < value->text.size &&
+           ud_str_unquoted(value->text, UD_QUOTES).size < value->text.size &&
            ud_is_one_of(ud_str_at(text, end), "\r\n;#");
 }
 
 ud_str ud_powershell_settled(const struct ud_powershell *script, ud_str word)
 {
-    ud_str name = variable_in(ud_str_starts(word, "\"") ? ud_powershell_unquoted(word) : word);
+    ud_str name = variable_in(ud_str_unquoted(word, "\""));
     ud_str value = word;
     for (size_t i = 0; name.size > 0 && i + 2 < script->tokens.count; i++) {
         const struct ud_powershell_token *token = &script->tokens.items[i];

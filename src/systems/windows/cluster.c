@@ -11,7 +11,7 @@ static struct ud_node *literal_at(struct ud_arena *arena, const struct ud_powers
     struct ud_source *source = script->holes.source;
     ud_str word = ud_str_slice(source->text, at, ud_skip_until(source->text, at, UD_SPACES ";"));
     word = ud_powershell_settled(script, word);
-    ud_str text = ud_powershell_unquoted(word);
+    ud_str text = ud_str_unquoted(word, UD_QUOTES);
     if (!ud_is_made_of(text, UD_NAME_LETTERS "+/=:.,-", SIZE_MAX)) {
         return NULL;
     }

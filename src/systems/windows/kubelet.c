@@ -96,7 +96,7 @@ static void check_word(struct ud_cx *cx, const struct ud_powershell *script, ud_
 {
     struct ud_source *source = script->holes.source;
     word = ud_powershell_settled(script, word);
-    ud_str text = ud_powershell_unquoted(word);
+    ud_str text = ud_str_unquoted(word, UD_QUOTES);
     size_t start = (size_t)(text.data - source->text.data);
     if (text.size < word.size || ud_str_starts(text, "--")) {
         check_flags(cx, ud_source_slice(cx->arena, source, start, start + text.size));
