@@ -190,10 +190,7 @@ def test_groups_have_a_file_each(tmp_path):
      "[settings.kubernetes.node-labels]\na = 'fixed'\nc = '<ud:t>'\n"),
 ])
 def test_a_merged_document_hides_old_lines_that_the_layout_has_lost(tmp_path, target, old, new):
-    line = f"--target={target}", "--post=part", "--golden=expected"
-    write(tmp_path, {"part": old})
-    output(*line, "--set=t=old-s3cret", "--update", cwd=tmp_path)
-    write(tmp_path, {"part": new})
-    done = run(*line, "--set=t=new-s3cret", cwd=tmp_path)
-    printed = done.stdout.decode() + done.stderr
-    assert done.returncode == 4 and "(hidden)" in printed and "s3cret" not in printed
+    line = [f"--target={target}", "--post=part"]
+    report = mismatch(tmp_path, ({"part": old}, [*line, f"--set=t={OLD}"]),
+                      ({"part": new}, [*line, f"--set=t={NEW}"]))
+    assert "(hidden)" in report and "s3cret" not in report
